@@ -1,0 +1,34 @@
+# nvcc compiles the kernel; gcc compiles the C and links.
+
+-include ../tools/lesson.mk # optional: finds the toolkit and a device to run on
+
+CUDA_HOME    ?= /usr/local/cuda
+NVCC         ?= $(CUDA_HOME)/bin/nvcc
+CUDA_INCLUDE ?= $(CUDA_HOME)/include
+CUDA_LIB     ?= $(CUDA_HOME)/lib64
+RUN_FROM     ?= .
+
+ARCH   = $(addprefix -arch=,$(CUDA_ARCH))
+CUDART = -lcudart_static -ldl -lrt -lpthread
+
+ifeq ($(origin CC),default)
+CC = gcc
+endif
+
+# kernel.o is C++, and gcc, unlike g++, does not add the C++ library by itself.
+app: app.o kernel.o
+	$(CC) $^ -L$(CUDA_LIB) $(LDFLAGS) $(CUDART) -lstdc++ -o $@
+
+app.o: app.c kernel.h
+	$(CC) -std=c11 -O2 -I$(CUDA_INCLUDE) $(CFLAGS) -c $< -o $@
+
+kernel.o: kernel.cu kernel.h
+	$(NVCC) -std=c++17 $(ARCH) $(NVCCFLAGS) -c $< -o $@
+
+run: app
+	$(RUN_FROM)/app $(ARGS)
+
+clean:
+	$(RM) app *.o
+
+.PHONY: run clean

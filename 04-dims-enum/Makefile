@@ -1,0 +1,29 @@
+# Only .cpp and .cu files are compiled. A .h or .cuh is a prerequisite of what includes it.
+
+-include ../tools/lesson.mk # optional: finds the toolkit and a device to run on
+
+CUDA_HOME    ?= /usr/local/cuda
+NVCC         ?= $(CUDA_HOME)/bin/nvcc
+CUDA_INCLUDE ?= $(CUDA_HOME)/include
+CUDA_LIB     ?= $(CUDA_HOME)/lib64
+RUN_FROM     ?= .
+
+ARCH   = $(addprefix -arch=,$(CUDA_ARCH))
+CUDART = -lcudart_static -ldl -lrt -lpthread
+
+app: main.o kernel.o
+	$(CXX) $^ -L$(CUDA_LIB) $(LDFLAGS) $(CUDART) -o $@
+
+main.o: main.cpp kernel.h
+	$(CXX) -std=c++17 -O2 $(CXXFLAGS) -c $< -o $@
+
+kernel.o: kernel.cu kernel.h dims.cuh
+	$(NVCC) -std=c++17 $(ARCH) $(NVCCFLAGS) -c $< -o $@
+
+run: app
+	$(RUN_FROM)/app $(ARGS)
+
+clean:
+	$(RM) app *.o
+
+.PHONY: run clean
