@@ -18,7 +18,7 @@ main.o: main.cpp
 	$(CXX) -std=c++17 -O2 -I$(CUDA_INCLUDE) $(CXXFLAGS) -c $< -o $@
 
 kernel.o: kernel.cu
-	$(NVCC) -std=c++17 $(ARCH) $(NVCCFLAGS) -c $< -o $@
+	$(NVCC) -std=c++17 -O2 $(ARCH) $(NVCCFLAGS) -c $< -o $@
 
 run: app
 	$(RUN_FROM)/app $(ARGS)

@@ -12,20 +12,21 @@ static void checkCuda(cudaError_t error, const char* operation) {
     if (error == cudaSuccess) return;
     std::fprintf(stderr, "%s: %s (error %d)\n", operation, cudaGetErrorString(error), error);
     if (error == cudaErrorInsufficientDriver) {
-        std::fputs("There may be no NVIDIA driver at all: see if nvidia-smi lists a GPU.\n", stderr);
+        std::fputs("There may be no NVIDIA driver at all: see if nvidia-smi lists a GPU.\n",
+                   stderr);
     }
     std::exit(EXIT_FAILURE);
 }
 
 int main() {
+    const void* kernel = reinterpret_cast<const void*>(noopKernel);
     const dim3 grid(1);             // how many blocks
     const dim3 block(1);            // how many threads in each block
     void** args = nullptr;          // one pointer per kernel parameter; there are none
     const size_t sharedBytes = 0;   // dynamic shared memory for each block
     cudaStream_t stream = nullptr;  // the queue to wait in; null is the default one
 
-    checkCuda(cudaLaunchKernel(noopKernel, grid, block, args, sharedBytes, stream),
-              "cudaLaunchKernel");
+    checkCuda(cudaLaunchKernel(kernel, grid, block, args, sharedBytes, stream), "cudaLaunchKernel");
 
     // A launch only queues the kernel, so there are two things to ask.
     checkCuda(cudaGetLastError(), "launching noopKernel");

@@ -23,7 +23,7 @@ app.o: app.c kernel.h
 	$(CC) -std=c11 -O2 -I$(CUDA_INCLUDE) $(CFLAGS) -c $< -o $@
 
 kernel.o: kernel.cu kernel.h
-	$(NVCC) -std=c++17 $(ARCH) $(NVCCFLAGS) -c $< -o $@
+	$(NVCC) -std=c++17 -O2 $(ARCH) $(NVCCFLAGS) -c $< -o $@
 
 run: app
 	$(RUN_FROM)/app $(ARGS)

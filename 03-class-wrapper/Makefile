@@ -21,7 +21,7 @@ vector_adder.o: vector_adder.cpp vector_adder.h kernel.h
 	$(CXX) -std=c++17 -O2 -I$(CUDA_INCLUDE) $(CXXFLAGS) -c $< -o $@
 
 kernel.o: kernel.cu vector_adder.h kernel.h
-	$(NVCC) -std=c++17 $(ARCH) $(NVCCFLAGS) -c $< -o $@
+	$(NVCC) -std=c++17 -O2 $(ARCH) $(NVCCFLAGS) -c $< -o $@
 
 run: app
 	$(RUN_FROM)/app $(ARGS)

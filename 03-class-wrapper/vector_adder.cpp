@@ -31,7 +31,8 @@ VectorAdder::Vector VectorAdder::addWithLaunchKernel(const Vector& a, const Vect
     int* deviceSum = sum_.get();
     // Nothing checks these: each must point to exactly the type of its parameter.
     void* args[] = {&deviceA, &deviceB, &deviceSum, &size_};
-    checkCuda(cudaLaunchKernel(addKernel, blocksFor(size_), threadsPerBlock, args, 0, nullptr),
+    const void* kernel = reinterpret_cast<const void*>(addKernel);
+    checkCuda(cudaLaunchKernel(kernel, blocksFor(size_), threadsPerBlock, args, 0, nullptr),
               "cudaLaunchKernel");
     return downloadSum();
 }

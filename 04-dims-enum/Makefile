@@ -18,7 +18,7 @@ main.o: main.cpp kernel.h
 	$(CXX) -std=c++17 -O2 $(CXXFLAGS) -c $< -o $@
 
 kernel.o: kernel.cu kernel.h dims.cuh
-	$(NVCC) -std=c++17 $(ARCH) $(NVCCFLAGS) -c $< -o $@
+	$(NVCC) -std=c++17 -O2 $(ARCH) $(NVCCFLAGS) -c $< -o $@
 
 run: app
 	$(RUN_FROM)/app $(ARGS)

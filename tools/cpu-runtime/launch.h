@@ -53,8 +53,8 @@ constexpr auto indicesOf(void (*)(Params...)) {
 
 // Naming this inside a kernel tells cudaLaunchKernel, before main, how to unpack its arguments.
 template <auto kernel>
-inline const bool registered = registerKernel(reinterpret_cast<const void*>(kernel), [](void** args) {
-    callWith(kernel, args, indicesOf(kernel));
-});
+inline const bool registered =
+    registerKernel(reinterpret_cast<const void*>(kernel),
+                   [](void** args) { callWith(kernel, args, indicesOf(kernel)); });
 
 }  // namespace cpu_runtime

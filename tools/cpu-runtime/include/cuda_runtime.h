@@ -13,17 +13,17 @@
 #define __constant__
 
 // Numbers and texts are those of CUDA 13.
-#define CPU_CUDA_ERRORS(X)                                                                        \
-    X(cudaSuccess, 0, "no error")                                                                 \
-    X(cudaErrorInvalidValue, 1, "invalid argument")                                               \
-    X(cudaErrorMemoryAllocation, 2, "out of memory")                                              \
-    X(cudaErrorInvalidConfiguration, 9, "invalid configuration argument")                         \
-    X(cudaErrorInvalidSymbol, 13, "invalid device symbol")                                        \
-    X(cudaErrorInsufficientDriver, 35,                                                            \
-      "CUDA driver version is insufficient for CUDA runtime version")                             \
-    X(cudaErrorMissingConfiguration, 52, "__global__ function call is not configured")            \
-    X(cudaErrorNoDevice, 100, "no CUDA-capable device is detected")                               \
-    X(cudaErrorInvalidResourceHandle, 400, "invalid resource handle")                             \
+#define CPU_CUDA_ERRORS(X)                                                             \
+    X(cudaSuccess, 0, "no error")                                                      \
+    X(cudaErrorInvalidValue, 1, "invalid argument")                                    \
+    X(cudaErrorMemoryAllocation, 2, "out of memory")                                   \
+    X(cudaErrorInvalidConfiguration, 9, "invalid configuration argument")              \
+    X(cudaErrorInvalidSymbol, 13, "invalid device symbol")                             \
+    X(cudaErrorInsufficientDriver, 35,                                                 \
+      "CUDA driver version is insufficient for CUDA runtime version")                  \
+    X(cudaErrorMissingConfiguration, 52, "__global__ function call is not configured") \
+    X(cudaErrorNoDevice, 100, "no CUDA-capable device is detected")                    \
+    X(cudaErrorInvalidResourceHandle, 400, "invalid resource handle")                  \
     X(cudaErrorIllegalAddress, 700, "an illegal memory access was encountered")
 #define CPU_CUDA_ENUMERATOR(name, number, text) name = (number),
 typedef enum cudaError { CPU_CUDA_ERRORS(CPU_CUDA_ENUMERATOR) } cudaError_t;
