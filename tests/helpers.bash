@@ -1,0 +1,103 @@
+# shellcheck shell=bash disable=SC2154 # Bats sets status, output and stderr
+# What the test files share: this machine's abilities, scratch copies, and assertions.
+
+bats_require_minimum_version 1.7.0
+export LC_ALL=C
+unset MAKEFLAGS MAKELEVEL
+
+# shellcheck source=tools/toolkit.sh
+source "$BATS_TEST_DIRNAME/../tools/toolkit.sh"
+no_toolkit=''
+if [[ ${DEVICE:-} == cpu ]]; then
+    no_toolkit='DEVICE=cpu leaves out nvcc and the GPU'
+elif ! find_toolkit; then
+    no_toolkit="needs nvcc ('make toolkit' installs one)"
+fi
+
+needs_toolkit() { [[ -z $no_toolkit ]] || skip "$no_toolkit"; }
+have_gpu() { [[ ${DEVICE:-} == gpu || (-z $no_toolkit && -z $(why_no_gpu)) ]]; }
+needs_gpu() { have_gpu || skip "needs a GPU"; }
+needs() { command -v "$1" >/dev/null || skip "needs $1"; }
+needs_data() { [[ -n ${DATA:-} ]] || skip "needs the real drive (DATA=dir)"; }
+cuda_major() { nvcc_version | cut -d. -f1; }
+
+# Runs a command under compute-sanitizer, which must find nothing.
+sanitize() {
+    local sanitizer
+    sanitizer=$(PATH=$(dirname "$(command -v "${nvcc[0]}")"):$PATH command -v compute-sanitizer) ||
+        [[ ${DEVICE:-} == gpu ]] || skip "needs compute-sanitizer"
+    run -0 "${sanitizer:-compute-sanitizer}" --error-exitcode 9 "$@"
+    matches_somewhere 'SUMMARY: 0 (errors|hazards)' "$output"
+}
+
+# An unloadable libcuda.so.1 makes any machine one without a driver.
+hide_driver() {
+    mkdir -p "$BATS_TEST_TMPDIR/no-driver"
+    : >"$BATS_TEST_TMPDIR/no-driver/libcuda.so.1"
+    export LD_LIBRARY_PATH=$BATS_TEST_TMPDIR/no-driver${LD_LIBRARY_PATH:+:$LD_LIBRARY_PATH}
+    [[ ${DEVICE:-} != gpu ]] || export DEVICE=auto
+}
+
+# copy_lessons FOLDER LESSON...: clean copies, with the course's tools beside them.
+copy_lessons() {
+    local lesson
+    mkdir -p "$1"
+    [[ -e $1/tools ]] || ln -s "$course/tools" "$1/tools"
+    for lesson in "${@:2}"; do
+        cp -r "$course/$lesson" "$1/"
+        make -s -C "$1/$lesson" clean
+    done
+}
+
+enter_clean() {
+    copy_lessons "$BATS_TEST_TMPDIR" "$1"
+    cd "$BATS_TEST_TMPDIR/$1" || return
+}
+
+# Enters a copy of a lesson after `make run`, whose output is in run.log.
+# That build is made once for the whole suite.
+enter_built() {
+    local cache=${SUITE_SCRATCH:-$BATS_RUN_TMPDIR}/built-$1
+    (
+        flock 9
+        [[ -e $cache ]] && exit
+        copy_lessons "$cache" "$1"
+        make --no-print-directory -C "$cache/$1" run &>"$cache/$1/run.log" || cat "$cache/$1/run.log"
+    ) 9>"$cache.lock"
+    cp -a "$cache/." "$BATS_TEST_TMPDIR/"
+    cd "$BATS_TEST_TMPDIR/$1" || return
+}
+
+# Changes a file in the current folder with sed, and fails if that changed nothing.
+edit() {
+    local before
+    before=$(cat "$1")
+    sed -i -E "$2" "$1"
+    [[ $(cat "$1") != "$before" ]] || fail "'$2' changes nothing in $1"
+}
+
+fail() {
+    printf '%s\n' "$@" >&2
+    return 1
+}
+
+contains() { [[ $2 == *"$1"* ]] || fail "expected: $1" "in: $2"; }
+lacks() { [[ $2 != *"$1"* ]] || fail "did not expect: $1" "in: $2"; }
+matches_somewhere() { grep -Eq -- "$1" <<<"$2" || fail "expected a match for: $1" "in: $2"; }
+
+# fits EXPECTED TEXT: the same, except that ... in EXPECTED stands for anything.
+fits() {
+    local pattern
+    pattern=$(sed -e 's/[][\\*?+@!()|]/\\&/g' -e 's/^\.\.\.$/<any lines>/' -e 's/\.\.\./*/g' <<<"$1")
+    pattern=${pattern//$'<any lines>\n'/*}
+    pattern=${pattern//$'\n<any lines>'/*}
+    # shellcheck disable=SC2053 # it is a pattern
+    [[ $2 == ${pattern//<any lines>/*} ]] || fail "expected:" "$1" "but got:" "$2"
+}
+
+# refuses TEXT COMMAND...: the command fails, and says TEXT on standard error.
+refuses() {
+    run --separate-stderr "${@:2}"
+    ((status > 0 && status < 126)) || fail "exit status $status from: ${*:2}" "$stderr"
+    contains "$1" "$stderr"
+}
