@@ -40,13 +40,13 @@ struct TileSums {
     float x, y, cos, sin;  // weighted, with x and y measured from Step::anchor
 };
 
-struct Tile {
+struct alignas(16) Tile {
     TileSums sums;
     float bestLogWeight;
 };
 
 // A tile's place among the weights of all particles, and the factor that brings it to their scale.
-struct TileShare {
+struct alignas(16) TileShare {
     std::uint64_t start;
     double scale;
 };

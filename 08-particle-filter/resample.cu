@@ -8,17 +8,16 @@
 
 using Weight = std::uint64_t;
 
-constexpr unsigned combineThreads = 512;
+constexpr unsigned combineThreads = 1024;
 
 // Both kernels round through this, so a tile ends exactly where the next one starts.
 __device__ static Weight scaled(Weight weight, double scale) {
     return __double2ull_rn(double(weight) * scale);
 }
 
-// One block, in which each thread takes a run of tiles.
+// One block brings all tiles to a common scale, lays them end to end, and adds up the estimate.
 __global__ void __launch_bounds__(combineThreads)
-    combineTilesKernel(const Tile* __restrict__ tiles, unsigned tileCount, TileShare* shares,
-                       Mean* mean) {
+    combineTilesKernel(const Tile* tiles, unsigned tileCount, TileShare* shares, Mean* mean) {
     using FindBest = cub::BlockReduce<float, combineThreads>;
     using Scan = cub::BlockScan<Weight, combineThreads, cub::BLOCK_SCAN_WARP_SCANS>;
     using AddUp = cub::BlockReduce<Mean, combineThreads>;
@@ -27,35 +26,30 @@ __global__ void __launch_bounds__(combineThreads)
     __shared__ AddUp::TempStorage sumStorage;
     __shared__ float overallBest;
 
-    const unsigned run = (tileCount - 1) / combineThreads + 1;
-    const unsigned first = threadIdx.x * run, end = min(first + run, tileCount);
-
     float best = -INFINITY;
-    for (unsigned t = first; t < end; ++t) best = fmaxf(best, tiles[t].bestLogWeight);
+    for (unsigned t = threadIdx.x; t < tileCount; t += combineThreads) {
+        best = fmaxf(best, tiles[t].bestLogWeight);
+    }
     best = FindBest(bestStorage).Reduce(best, [](float a, float b) { return fmaxf(a, b); });
     if (threadIdx.x == 0) overallBest = best;
-    __syncthreads();
-    const auto scaleOf = [&](unsigned t) -> double {
-        return expf(tiles[t].bestLogWeight - overallBest);
-    };
+
     const auto add = [](const Mean& a, const Mean& b) {
         return Mean{a.x + b.x, a.y + b.y, a.cos + b.cos, a.sin + b.sin};
     };
-
-    Weight weight = 0;
+    Weight total = 0;
     Mean sum{};
-    for (unsigned t = first; t < end; ++t) {
-        const TileSums tile = tiles[t].sums;
-        const double scale = scaleOf(t);
-        weight += scaled(tile.weight, scale);
-        sum = add(sum, {scale * tile.x, scale * tile.y, scale * tile.cos, scale * tile.sin});
-    }
+    for (unsigned first = 0; first < tileCount; first += combineThreads) {
+        const unsigned t = first + threadIdx.x;
+        const Tile tile = t < tileCount ? tiles[t] : Tile{{}, -INFINITY};
+        __syncthreads();  // overallBest is written, and scanStorage is free again
+        const double scale = expf(tile.bestLogWeight - overallBest);
+        const TileSums& s = tile.sums;
+        sum = add(sum, {scale * s.x, scale * s.y, scale * s.cos, scale * s.sin});
 
-    Weight start = 0, total = 0;
-    Scan(scanStorage).ExclusiveSum(weight, start, total);
-    for (unsigned t = first; t < end; ++t) {
-        shares[t] = {start, scaleOf(t)};
-        start += scaled(tiles[t].sums.weight, scaleOf(t));
+        Weight before = 0, batch = 0;
+        Scan(scanStorage).ExclusiveSum(scaled(s.weight, scale), before, batch);
+        if (t < tileCount) shares[t] = {total + before, scale};
+        total += batch;
     }
 
     sum = AddUp(sumStorage).Reduce(sum, add);
@@ -73,7 +67,7 @@ __global__ void __launch_bounds__(threadsPerTile)
                    unsigned* parents) {
     using Scan = cub::BlockScan<Weight, threadsPerTile, cub::BLOCK_SCAN_WARP_SCANS>;
     __shared__ Scan::TempStorage scanStorage;
-    __shared__ unsigned childrenEnd[tileSize];
+    alignas(16) __shared__ unsigned childrenEnd[tileSize];
 
     const unsigned tileStart = blockIdx.x * tileSize;
     const TileShare share = shares[blockIdx.x];
@@ -101,12 +95,12 @@ __global__ void __launch_bounds__(threadsPerTile)
     const unsigned end = childrenEnd[tileSize - 1];
     for (unsigned child = marksBelow(share.start) + threadIdx.x; child < end;
          child += threadsPerTile) {
-        unsigned parent = 0;
+        const unsigned* parent = childrenEnd;
 #pragma unroll
         for (unsigned half = tileSize / 2; half > 0; half /= 2) {
-            if (childrenEnd[parent + half - 1] <= child) parent += half;
+            if (parent[half - 1] <= child) parent += half;
         }
-        parents[child] = tileStart + parent;
+        parents[child] = tileStart + unsigned(parent - childrenEnd);
     }
 }
 

@@ -156,7 +156,17 @@ static void compareResampling(std::size_t count, float reach, double offset) {
         ++childCounts[actual];
         disagreements += actual != parent;
     });
-    CHECK_NEAR(double(disagreements), 0, 1e-4 * double(count));  // marks within rounding of an edge
+    // The serial loop's running sum rounds, which moves a few marks; more so the longer it is.
+    if (count < 1 << 21) CHECK_NEAR(double(disagreements), 0, 1e-4 * double(count));
+
+    // With a finer sum, the marks below each particle's end are exactly the children so far.
+    const long double total = std::accumulate(weights.begin(), weights.end(), 0.0L);
+    long double weightSoFar = 0, childrenSoFar = 0;
+    for (std::size_t i = 0; i < count; ++i) {
+        weightSoFar += weights[i];
+        childrenSoFar += childCounts[i];
+        CHECK_NEAR(double(childrenSoFar - (weightSoFar / total * count - offset)), 0.5, 0.50001);
+    }
 
     // Unbiased: every leading run of particles gets its share, by the model's own weights.
     const auto serial = makeSerialBackend({count, 1, {}, 1, {{0, 0}}});
