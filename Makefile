@@ -18,6 +18,21 @@ clean: ## remove what was built, but not what is in .tools/
 test: ## run the tests; TESTS="01-noop docs" picks files, DATA=dir adds the real drive
 	@tools/test $(TESTS)
 
+break: ## reproduce the error NAME=... in a scratch copy; with no name, list them
+	@tools/break "$$NAME"
+
+doctor: ## report the toolchain, the GPU, and what would go wrong
+	@tools/doctor
+
+toolkit: ## install an nvcc under .tools/, without root
+	@tools/install-toolkit
+
+bench: ## measure the speed claims; BENCH=filter picks one, DATA=dir is the real drive
+	@tools/bench/run $(BENCH)
+
+dist: ## pack the sources into cuda-course.tar.gz
+	@tools/dist
+
 lint: ## run the formatter, the linters, and the compilers with warnings as errors
 	@tools/lint
 
@@ -26,4 +41,4 @@ help: ## show this
 	    while read -r name text; do printf 'make %-8s %s\n' "$$name" "$$text"; done
 	@echo 'The variables, such as DEVICE=auto|gpu|cpu, are in docs/commands.md.'
 
-.PHONY: all $(LESSONS) run clean test lint help
+.PHONY: all $(LESSONS) run clean test break doctor toolkit bench dist lint help

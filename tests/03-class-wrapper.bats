@@ -29,7 +29,7 @@ setup() { enter_built 03-class-wrapper; }
 @test "main.cpp may come from another compiler, with no CUDA path" {
     needs clang++
     clang++ -std=c++17 -c main.cpp
-    lacks cuda "$(nm main.o)"
+    lacks cuda_runtime "$(clang++ -std=c++17 -M main.cpp)"
     run -0 make run
     lacks '-c main.cpp' "$output"
     contains 'addWithLaunchKernel: 1025 sums match' "$output"

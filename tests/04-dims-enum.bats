@@ -28,4 +28,5 @@ setup() { enter_built 04-dims-enum; }
     run -0 nm -C main.o
     contains 'U readDim(Dim, unsigned int, unsigned int)' "$output"
     lacks cuda "$output"
+    lacks cuda_runtime "$(g++ -std=c++17 -M main.cpp)"
 }

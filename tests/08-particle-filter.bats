@@ -38,8 +38,8 @@ is_accurate() {
 }
 
 @test "main.cpp and the class know no CUDA" {
-    run -0 g++ -std=c++17 -MM main.cpp particle_filter.cpp
-    lacks kernel.h "$output"
+    run -0 g++ -std=c++17 -M main.cpp particle_filter.cpp
+    lacks cuda_runtime "$output"
     lacks cuda "$(nm main.o particle_filter.o)"
 }
 

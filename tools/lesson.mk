@@ -17,8 +17,7 @@ export CXX
 
 $(OBJECTS_OF_SOURCES): .build/libcudart_static.a
 .build/libcudart_static.a: .build/settings $(wildcard $(CPU_RUNTIME)/*.* $(CUDA_INCLUDE)/*) $(NVCC)
-	@$(CXX) -std=c++17 -fPIC -I$(CUDA_INCLUDE) $(CXXFLAGS) -c $(CPU_RUNTIME)/runtime.cpp -o .build/runtime.o
-	@$(AR) rcs $@ .build/runtime.o
+	@$(CPU_RUNTIME)/build-library $@ $(CXX) $(CXXFLAGS)
 
 else ifdef WHY_NO_GPU
 # ./app stays the real nvcc build. The same Makefile builds a second one to run, out of sight.

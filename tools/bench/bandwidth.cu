@@ -14,9 +14,13 @@ int main() {
     a.upload(values);
     b.upload(values);
 
-    const auto lesson = [&] { addKernel<<<blocksFor(size), threadsPerBlock>>>(a.get(), b.get(), sum.get(), size); };
+    const auto lesson = [&] {
+        addKernel<<<blocksFor(size), threadsPerBlock>>>(a.get(), b.get(), sum.get(), size);
+    };
     const auto library = [&] {
-        checkCuda(cub::DeviceTransform::Transform(cuda::std::make_tuple(a.get(), b.get()), sum.get(), size, cuda::std::plus<int>{}), "CUB");
+        checkCuda(cub::DeviceTransform::Transform(cuda::std::make_tuple(a.get(), b.get()),
+                                                  sum.get(), size, cuda::std::plus<int>{}),
+                  "CUB");
     };
     const auto times = race(21, 10, {lesson, library});
     const double megabytes = 3e-6 * size * sizeof(int);

@@ -24,7 +24,9 @@ int main() {
     DeviceArray<Complex> points(size), values(size);
     points.upload(start);
 
-    const auto iterate = [&](int times) { iterateKernel<<<size / 256, 256>>>(points.get(), values.get(), times); };
+    const auto iterate = [&](int times) {
+        iterateKernel<<<size / 256, 256>>>(points.get(), values.get(), times);
+    };
     const auto times = race(21, 10, {[&] { iterate(1); }, [&] { iterate(64); }});
     std::printf("once %.3f\nrepeated %.3f\n", times[0], times[1]);
 }

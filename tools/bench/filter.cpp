@@ -27,7 +27,8 @@ Route withTenMaps(Route route) {
     const std::vector<Position> original = route.drive.landmarks;
     for (int copy = 1; copy < 10; ++copy) {
         const int column = copy % 5, row = copy / 5;
-        for (const Position& l : original) route.drive.landmarks.push_back({l.x + 340 * column, l.y + 140 * row});
+        for (const Position& l : original)
+            route.drive.landmarks.push_back({l.x + 340 * column, l.y + 140 * row});
     }
     return route;
 }

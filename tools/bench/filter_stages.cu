@@ -34,7 +34,9 @@ struct Scene {
 
 struct Sums {
     float weight, x, y, cos, sin;
-    HOST_DEVICE Sums operator+(const Sums& o) const { return {weight + o.weight, x + o.x, y + o.y, cos + o.cos, sin + o.sin}; }
+    HOST_DEVICE Sums operator+(const Sums& o) const {
+        return {weight + o.weight, x + o.x, y + o.y, cos + o.cos, sin + o.sin};
+    }
 };
 
 struct SumsOf {
@@ -60,7 +62,8 @@ __device__ float logWeightOf(Particle p, Scene scene, bool useHints) {
     float missSquared = 0;
     for (unsigned j = 0; j < scene.count; ++j) {
         const Point point = onMap(frame, scene.sightings[j].seen);
-        float best = useHints ? nearestSquared(scene.map, point, scene.sightings[j].hint) : INFINITY;
+        float best =
+            useHints ? nearestSquared(scene.map, point, scene.sightings[j].hint) : INFINITY;
         for (int l = 0; !useHints && l < scene.map.count; ++l) {
             best = fminf(best, distanceSquared(point, scene.map.landmarks[l]));
         }
@@ -97,17 +100,23 @@ __global__ void searchKernel(Arrays a, double offset) {
     unsigned low = 0, high = a.count - 1;
     while (low < high) {
         const unsigned middle = (low + high) / 2;
-        if (a.cumulative[middle] <= mark) low = middle + 1;
-        else high = middle;
+        if (a.cumulative[middle] <= mark)
+            low = middle + 1;
+        else
+            high = middle;
     }
-    if (copies) a.children[child] = a.particles[low];
-    else a.parents[child] = low;
+    if (copies)
+        a.children[child] = a.particles[low];
+    else
+        a.parents[child] = low;
 }
 
 template <Tuning tuning>
 class UntunedBackend : public Backend {
 public:
-    explicit UntunedBackend(const Setup& setup) : setup_(setup) { landmarks_.upload(setup_.landmarks); }
+    explicit UntunedBackend(const Setup& setup) : setup_(setup) {
+        landmarks_.upload(setup_.landmarks);
+    }
 
     void initialise(Particle centre) override {
         particles_.upload(std::vector<Particle>(count_, centre));
@@ -126,19 +135,29 @@ public:
         std::vector<Sighting> sightings(observations.size());
         for (std::size_t j = 0; j < sightings.size(); ++j) {
             sightings[j].seen = observations[j];
-            if (hints) sightings[j].hint = hintNear(map_, onMap(frameOf(expected_), observations[j]));
+            if (hints)
+                sightings[j].hint = hintNear(map_, onMap(frameOf(expected_), observations[j]));
         }
         sightings_.upload(sightings);
-        const Scene scene{{landmarks_.get(), map_.count, map_.alongY}, sightings_.get(), unsigned(sightings.size()), setup_.observationNoise};
-        if (hasParents_) fusedKernel<<<count_ / 256, 256>>>(a_, motion_, noise_, scene);
-        else weighKernel<hints><<<count_ / 256, 256>>>(a_, scene);
-        checkCuda(cub::DeviceReduce::Max(scratch_.get(), scratchBytes_, a_.logWeights, a_.best, count_), "max");
+        const Scene scene{{landmarks_.get(), map_.count, map_.alongY},
+                          sightings_.get(),
+                          unsigned(sightings.size()),
+                          setup_.observationNoise};
+        if (hasParents_)
+            fusedKernel<<<count_ / 256, 256>>>(a_, motion_, noise_, scene);
+        else
+            weighKernel<hints><<<count_ / 256, 256>>>(a_, scene);
+        checkCuda(
+            cub::DeviceReduce::Max(scratch_.get(), scratchBytes_, a_.logWeights, a_.best, count_),
+            "max");
         normaliseKernel<<<count_ / 256, 256>>>(a_);
     }
 
     Mean estimate() override {
-        const auto terms = thrust::make_transform_iterator(thrust::counting_iterator<unsigned>(0), SumsOf{a_});
-        checkCuda(cub::DeviceReduce::Sum(scratch_.get(), scratchBytes_, terms, sums_.get(), count_), "sum");
+        const auto terms =
+            thrust::make_transform_iterator(thrust::counting_iterator<unsigned>(0), SumsOf{a_});
+        checkCuda(cub::DeviceReduce::Sum(scratch_.get(), scratchBytes_, terms, sums_.get(), count_),
+                  "sum");
         checkCuda(cudaGetLastError(), "launching");
         const Sums s = sums_.download(1)[0];
         expected_ = {s.x / s.weight, s.y / s.weight, std::atan2(s.sin, s.cos)};
@@ -146,7 +165,9 @@ public:
     }
 
     void resample(double offset) override {
-        checkCuda(cub::DeviceScan::InclusiveSum(scratch_.get(), scratchBytes_, a_.weights, a_.cumulative, count_), "scan");
+        checkCuda(cub::DeviceScan::InclusiveSum(scratch_.get(), scratchBytes_, a_.weights,
+                                                a_.cumulative, count_),
+                  "scan");
         searchKernel<!fused><<<count_ / 256, 256>>>(a_, offset);
         std::swap(a_.particles, a_.children);
         hasParents_ = fused;
@@ -157,7 +178,9 @@ public:
     std::vector<double> weights() override { onlyForTiming(); }
 
 private:
-    [[noreturn]] static void onlyForTiming() { throw std::logic_error("this back end is only for timing"); }
+    [[noreturn]] static void onlyForTiming() {
+        throw std::logic_error("this back end is only for timing");
+    }
 
     static constexpr bool hints = tuning != Tuning::Direct, fused = tuning == Tuning::Fused;
     Setup setup_;
@@ -172,7 +195,8 @@ private:
     DeviceArray<Sighting> sightings_{maxObservations};
     DeviceArray<Sums> sums_{1};
     DeviceArray<char> scratch_{scratchBytes_};
-    Arrays a_{count_, particles_.get(), children_.get(), logWeights_.get(), best_.get(), weights_.get(), cumulative_.get(), parents_.get()};
+    Arrays a_{count_,      particles_.get(), children_.get(),   logWeights_.get(),
+              best_.get(), weights_.get(),   cumulative_.get(), parents_.get()};
     Noise noise_{setup_.poseNoise, setup_.seed, 0};
     Particle expected_{};
     Motion motion_{};

@@ -21,12 +21,14 @@ inline double median(std::vector<double> values) {
 inline double millisecondsOf(const std::function<void()>& work) {
     const auto began = std::chrono::steady_clock::now();
     work();
-    return std::chrono::duration<double, std::milli>(std::chrono::steady_clock::now() - began).count();
+    return std::chrono::duration<double, std::milli>(std::chrono::steady_clock::now() - began)
+        .count();
 }
 
 // The median milliseconds per call of each contender. They take turns, so that drift in the
 // machine's speed hits all alike.
-inline std::vector<double> race(int rounds, int calls, const std::vector<std::function<void()>>& contenders) {
+inline std::vector<double> race(int rounds, int calls,
+                                const std::vector<std::function<void()>>& contenders) {
     std::vector<std::vector<double>> times(contenders.size());
     for (int round = -1; round < rounds; ++round) {  // round -1 warms up
         for (std::size_t i = 0; i < contenders.size(); ++i) {
