@@ -8,7 +8,7 @@
 
 using Weight = std::uint64_t;
 
-constexpr unsigned combineThreads = 1024;
+constexpr unsigned combineThreads = 512;
 
 // Both kernels round through this, so a tile ends exactly where the next one starts.
 __device__ static Weight scaled(Weight weight, double scale) {
@@ -67,7 +67,7 @@ __global__ void __launch_bounds__(threadsPerTile)
                    unsigned* parents) {
     using Scan = cub::BlockScan<Weight, threadsPerTile, cub::BLOCK_SCAN_WARP_SCANS>;
     __shared__ Scan::TempStorage scanStorage;
-    alignas(16) __shared__ unsigned childrenEnd[tileSize];
+    __shared__ unsigned childrenEnd[tileSize];
 
     const unsigned tileStart = blockIdx.x * tileSize;
     const TileShare share = shares[blockIdx.x];
@@ -95,12 +95,12 @@ __global__ void __launch_bounds__(threadsPerTile)
     const unsigned end = childrenEnd[tileSize - 1];
     for (unsigned child = marksBelow(share.start) + threadIdx.x; child < end;
          child += threadsPerTile) {
-        const unsigned* parent = childrenEnd;
+        unsigned parent = 0;
 #pragma unroll
         for (unsigned half = tileSize / 2; half > 0; half /= 2) {
-            if (parent[half - 1] <= child) parent += half;
+            if (childrenEnd[parent + half - 1] <= child) parent += half;
         }
-        parents[child] = tileStart + unsigned(parent - childrenEnd);
+        parents[child] = tileStart + parent;
     }
 }
 
