@@ -25,7 +25,7 @@ prints_its_output() {
     needs_toolkit
     enter_built "$SUBJECT"
     for source in *.cu; do matches_somewhere "nvcc .* -d?c $source " "$(cat run.log)"; done
-    [[ -z $(grep 'nvcc ' run.log | grep -Ev ' -d?c [a-z_]+\.cu | -dlink ') ]]
+    run -1 grep -Ev ' -d?c [a-z_]+\.cu | -dlink ' <(grep '/nvcc \|^nvcc ' run.log)
     matches_somewhere '^[^ ]*(gcc|cc|clang|\+\+) .* -o app$' "$(cat run.log)"
 }
 

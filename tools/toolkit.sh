@@ -1,10 +1,11 @@
-# shellcheck shell=bash
+# shellcheck shell=bash disable=SC2034 # its variables are for those that source it
 # What this machine has: the toolkit, a host compiler that suits it, a driver and a GPU.
 # Sourced by the other tools. Reads NVCC, CUDA_HOME, CUDA_ARCH and NVCCFLAGS.
 
 course=$(cd -P "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 nvcc=()  # the command, which may be several words: "ccache nvcc"
 cuda_include='' cuda_lib='' toolkit_problem=''
+nvcc_flags=()
 eval "nvcc_flags=(${NVCCFLAGS:-})" # split as the shell of a make recipe would
 
 # Sets nvcc, cuda_include and cuda_lib. Returns 1 if there is no toolkit, or 2, with
