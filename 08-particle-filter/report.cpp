@@ -34,7 +34,7 @@ namespace {
 // Fits the paths and their surroundings into the picture, at one scale and with north up.
 struct View {
     static constexpr double width = 800, maxHeight = 600, surroundings = 40;
-    double left = INFINITY, right = -INFINITY, bottom = INFINITY, top = -INFINITY;
+    double left = HUGE_VAL, right = -HUGE_VAL, bottom = HUGE_VAL, top = -HUGE_VAL;
 
     void include(const std::vector<Pose>& path) {
         for (const Pose& pose : path) {

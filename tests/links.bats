@@ -13,7 +13,7 @@ anchors_of() { sed -n 's/^#\+ //p' "$1" | tr 'A-Z ' 'a-z-' | tr -cd 'a-z0-9_\n-'
             [[ -e $target ]] || fail "$page: $link"
             [[ $link != *'#'* ]] || anchors_of "$target" | grep -qx -- "${link#*#}" || fail "$page: $link"
             count=$((count + 1))
-        done < <(sed -E '/^`{3}/,/^`{3}/d' "$page" | grep -o '\]([^)]*)' | sed 's/^](//; s/)$//' | grep -v '^https://')
+        done < <(awk '/^```/ { code = !code } !code' "$page" | grep -o '\]([^)]*)' | sed 's/^](//; s/)$//' | grep -v '^https://')
     done
     ((count > 100))
 }

@@ -27,7 +27,7 @@ inline void checkNear(double value, double expected, double tolerance, const cha
     checkNear(value, expected, tolerance, #value, __LINE__)
 
 inline std::mt19937_64& generator() {
-    static std::mt19937_64 seeded(2024);
+    static std::mt19937_64 seeded(2024);  // NOLINT(bugprone-random-generator-seed): repeatable
     return seeded;
 }
 

@@ -25,6 +25,7 @@ int main() {
     second = std::move(first);
     expectThrow("allocation", [] { const VectorAdder huge(std::size_t{1} << 50); });
     expectThrow("wrong size", [&] { second.addWithChevrons({1}, {1, 2}); });
+    // NOLINTNEXTLINE(bugprone-use-after-move,clang-analyzer-cplusplus.Move): that is the test
     expectThrow("moved-from", [&] { first.addWithChevrons({1, 2}, {3, 4}); });
     for (const auto route : {&VectorAdder::addWithChevrons, &VectorAdder::addWithLaunchKernel}) {
         const auto sum = (second.*route)({1, 2}, {3, 4});

@@ -50,7 +50,7 @@ T download(const T* value) {
 
 void checkIndices() {
     unsigned* out = nullptr;
-    cudaMalloc(&out, 24 * 30 * sizeof *out);
+    cudaMalloc(&out, sizeof *out * 24 * 30);
     indices<<<dim3(2, 3, 4), dim3(5, 3, 2)>>>(out);
     unsigned hash = 0;
     for (int i = 0; i < 24 * 30; ++i) hash = hash * 31 + download(out + i);

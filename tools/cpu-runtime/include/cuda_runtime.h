@@ -39,7 +39,7 @@ enum cudaMemcpyKind {
 typedef struct dim3 {
     unsigned x, y, z;
 #ifdef __cplusplus
-    constexpr dim3(unsigned x = 1, unsigned y = 1, unsigned z = 1) : x(x), y(y), z(z) {}
+    constexpr dim3(unsigned x = 1, unsigned y = 1, unsigned z = 1) noexcept : x(x), y(y), z(z) {}
 #endif
 } dim3;
 
