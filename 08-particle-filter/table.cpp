@@ -43,6 +43,16 @@ std::string shown(std::string text) {
     return "'" + text + "'";
 }
 
+std::string withoutComment(const std::string& line) {
+    const std::size_t comment = std::min({line.find('#'), line.find("//"), line.size()});
+    // These only look like comments: a spreadsheet writes them in place of a number.
+    for (const char* error : {"#N/A", "#REF!", "#DIV/0!", "#VALUE!", "#NUM!", "#NAME?", "#NULL!"}) {
+        if (line.find(error) == comment)
+            throw std::runtime_error(shown(error) + " is not a number");
+    }
+    return trimmed(line.substr(0, comment), " \t");
+}
+
 char separatorOf(const std::string& line) {
     if (line.find(';') != std::string::npos) return ';';
     return line.find(',') != std::string::npos ? ',' : ' ';
@@ -127,7 +137,7 @@ std::vector<Row> readTable(std::istream& input, const std::string& name, const F
     try {
         for (std::string line; readLine(input, line); ++lineNumber) {
             if (line.rfind("\xEF\xBB\xBF", 0) == 0) line.erase(0, 3);
-            line = trimmed(line.substr(0, std::min(line.find('#'), line.find("//"))), " \t");
+            line = withoutComment(line);
             const Fields fields = split(line);
             if (fields.empty() || line.rfind("sep=", 0) == 0) continue;
             if (std::exchange(mayBeHeader, false) && isHeader(line, columns)) continue;

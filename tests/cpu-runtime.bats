@@ -72,6 +72,12 @@ END
     contains a5a5a5a5 "$output"
 }
 
+@test "flags that lead to the real toolkit's headers, as conda's do, change nothing" {
+    enter_clean 01-noop
+    mkdir real && echo '#error the wrong header' >real/cuda_runtime.h
+    make -s run DEVICE=cpu CXXFLAGS=-Ireal
+}
+
 @test "a launch that would take hours is refused" {
     enter_clean 04-dims-enum
     refuses 'over 2^32 threads needs a GPU' make -s run DEVICE=cpu ARGS='2147483647 1024'

@@ -164,7 +164,7 @@ static void readerAccepts() {
 static void readerRefuses() {
     for (const std::string row :
          {"1", "1 2 3", "NaN 1", "1 inf", "1e999 1", "1e13 1", "0x10 1", "1 2m", "1,5 2,5", "1,5;2",
-          "1,234.5 2", "2,5", "1,,2", "x y", "1.2.3 4", "- 1"}) {
+          "1,234.5 2", "2,5", "1,,2", "x y", "1.2.3 4", "- 1", "#REF! 2", "#N/A,#N/A"}) {
         CHECK(errorOf([&] { read("1 2\r\n\r\n" + row + "\n3 4\n"); }).rfind("file:3: ", 0) == 0);
     }
     for (const char* first : {"nan nan", "N/A N/A", "y,x", "1O 2O", "- -"}) {

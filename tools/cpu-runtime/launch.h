@@ -2,12 +2,12 @@
 
 #pragma once
 
-#include <cuda_runtime.h>
-
 #include <cstddef>
 #include <initializer_list>
 #include <type_traits>
 #include <utility>
+
+#include "include/cuda_runtime.h"  // by path, since CXXFLAGS may lead to the real one
 
 namespace cpu_runtime {
 
