@@ -25,6 +25,12 @@ anchors_of() { sed -n 's/^#\+ //p' "$1" | tr 'A-Z ' 'a-z-' | tr -cd 'a-z0-9_\n-'
     )
 }
 
+@test "every chapter links to ways of breaking its lesson" {
+    for chapter in "$course"/docs/0*.md; do
+        contains '](errors/' "$(sed -n '/^## Ways to break it/,/^## Exercise/p' "$chapter")"
+    done
+}
+
 @test "the README leads to every lesson and every page" {
     for page in "$course"/docs/*.md; do contains "(docs/${page##*/}" "$(cat "$course/README.md")"; done
 }
