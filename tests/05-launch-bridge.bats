@@ -47,8 +47,19 @@ rejected_with() {
     (($(cuda_major) >= 13)) || skip "needs CUDA 13"
     cd "$BATS_TEST_TMPDIR"
     echo 'template <typename T> __global__ void k(T) {} template __global__ void k(int);' >k.cu
-    stub() { "${nvcc[@]}" "${nvcc_flags[@]}" "$@" k.cu && nm -C k.o; }
-    matches_somewhere ' t void k<int>\(int\)' "$(stub -c)"
-    matches_somewhere ' [TW] void k<int>\(int\)' "$(stub -c -static-global-template-stub=false)"
-    matches_somewhere ' [TW] void k<int>\(int\)' "$(stub -dc)"
+    cat >main.cpp <<'END'
+#include "launch.h"
+template <typename T> void k(T);
+int main() { launch(k<int>, {1, 1}, 7); return cudaDeviceSynchronize(); }
+END
+    g++ -std=c++17 -I"$cuda_include" -I"$course/05-launch-bridge" -c main.cpp
+    links_with() {
+        "${nvcc[@]}" "${nvcc_flags[@]}" "$@" k.cu && "${nvcc[@]}" "${nvcc_flags[@]}" -L"$cuda_lib" main.o k.o -o app
+    }
+    refuses 'k<int>' links_with -c
+    for flags in '-c -static-global-template-stub=false' -dc; do
+        # shellcheck disable=SC2086 # one of them is two words
+        links_with $flags
+        if have_gpu; then ./app; fi
+    done
 }

@@ -24,6 +24,13 @@ install_library() {
     [[ $exported == "$(grep -o 'gpuvec_[a-z_]*(' gpuvec.h | tr -d '(' | sort)" ]]
 }
 
+@test "CUDA 13 hides a kernel in a shared library, with no version script" {
+    needs_toolkit
+    (($(cuda_major) >= 13)) || skip "needs CUDA 13"
+    enter_built 01-noop
+    matches_somewhere 'HIDDEN .* _Z10noopKernelv$' "$(readelf -sW kernel.o)"
+}
+
 @test "the clients' commands have no CUDA in them" {
     enter_built 07-library
     run -0 grep -E -- '-o app(_cpp)?$' run.log

@@ -51,9 +51,9 @@ applies_here() {
 run_command() {
     local command=${1//\/usr\/local\/cuda\/include/$CUDA_INCLUDE} printed
     command=${command//\/usr\/local\/cuda\/lib64/$CUDA_LIB}
-    printed=$(bash -c "nvcc() { $NVCC \"\$@\"; }; $command" 2>&1) || [[ -n ${attribute[exit]:-} ]] ||
+    printed=$(bash -c "nvcc() { command $NVCC \"\$@\"; }; $command" 2>&1) || [[ -n ${attribute[exit]:-} ]] ||
         fail "this failed: $1" "$printed"
-    printed=$(sed -E '/^Running on the /d; s|^.*/nvcc |/usr/local/cuda/bin/nvcc |' <<<"$printed")
+    printed=$(sed -E '/^Running on the /d; s|^(.*/)?nvcc |/usr/local/cuda/bin/nvcc |' <<<"$printed")
     printed=${printed//"$CUDA_INCLUDE"//usr/local/cuda/include}
     fits "$(squeezed <<<"$2")" "$(squeezed <<<"${printed//"$CUDA_LIB"//usr/local/cuda/lib64}")"
 }

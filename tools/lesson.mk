@@ -25,8 +25,8 @@ RUN_FROM := .build/cpu
 .PHONY: build-for-cpu
 say-no-gpu: build-for-cpu
 build-for-cpu: app
-	@mkdir -p $(RUN_FROM)
-	@$(MAKE) -s --no-print-directory -C $(RUN_FROM) -f ../../Makefile -I ../.. DEVICE=cpu SOURCE_DIR=../..
+	@mkdir -p $(RUN_FROM) && $(MAKE) -s --no-print-directory -C $(RUN_FROM) \
+	    -f ../../Makefile -I ../.. DEVICE=cpu SOURCE_DIR=../..
 endif
 
 ifneq ($(SOURCE_DIR),.)
