@@ -12,6 +12,7 @@ index($0, "\033") {
     sub(/^(#[0-9]+ [0-9]+\.[0-9]+ |\[ *[0-9]+(\.[0-9]+)?s\] |[0-9]+>|\[(build|cmake)\] )/, "")
 }
 !/[^ \t]/ { next }
+/^Running on the (CPU runtime|serial back end): / { next }  # the course's own notice, and no failure
 /^ *[0-9]* +\|( |$)/ { print "|" $0 " "; last = beforeLast = ""; next }
 {
     indented = sub(/^[ \t]+/, "")
