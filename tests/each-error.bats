@@ -5,7 +5,7 @@ load helpers
 # shellcheck source=tools/error-pages.sh
 source "$course/tools/error-pages.sh"
 
-first_page_for() { "$course/tools/explain" | sed -n 's|.*Page: docs/errors/\(.*\)\.md|\1|p' | head -n 1; }
+first_page_for() { pages_for | cut -d' ' -f1; }
 
 @test "$SUBJECT is complete, and recognised by its own message" {
     [[ -n $(paragraph_of "$SUBJECT" Cause) && -n $(paragraph_of "$SUBJECT" Fix) ]]

@@ -4,8 +4,6 @@ load helpers
 
 setup() { cd "$BATS_TEST_TMPDIR" || return; }
 
-pages_for() { "$course/tools/explain" "$@" 2>/dev/null | sed -n 's|.*Page: docs/errors/\(.*\)\.md|\1|p' | xargs; }
-
 leads_to() {
     local found
     found=$(pages_for)

@@ -76,6 +76,9 @@ edit() {
     [[ $(cat "$1") != "$before" ]] || fail "'$2' changes nothing in $1"
 }
 
+# The pages that explain names for a log, in its order.
+pages_for() { "$course/tools/explain" "$@" 2>/dev/null | sed -n 's|.*Page: docs/errors/\(.*\)\.md|\1|p' | xargs; }
+
 fail() {
     printf '%s\n' "$@" >&2
     return 1
