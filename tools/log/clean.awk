@@ -3,6 +3,12 @@
 # A compiler's quotation of the source starts with "|", because no rule should take it for a message.
 # An indented line may continue a wrapped message, so it is printed again after its predecessors.
 
+# Linkers name the function that wanted a symbol, and no rule should take it for the missing one.
+function setCallerApart(start, size) {
+    print substr($0, start, size) " "
+    $0 = substr($0, 1, start - 1) substr($0, start + size)
+}
+
 index($0, "\033") {
     gsub(/\033\[[0-9;:?]*[ -\/]*[@-~]/, "")
     gsub(/\033\][^\007\033]*(\007|\033\\)?/, "")
@@ -14,10 +20,13 @@ index($0, "\033") {
 !/[^ \t]/ { next }
 /^Running on the (CPU runtime|serial back end): / { next }  # the course's own notice, and no failure
 /^ *[0-9]* +\|( |$)/ { print "|" $0 " "; last = beforeLast = ""; next }
+index($0, "._Z") && match($0, /\._Z[^ +]*\+0x/) { setCallerApart(RSTART, RLENGTH - 3) }  # ld
+index($0, ":function ") && match($0, /:function .*(::|<).*: error/) { setCallerApart(RSTART, RLENGTH - 7) }  # gold
+index($0, "LNK") && match($0, / referenced in function .*(::|<).*/) { setCallerApart(RSTART, RLENGTH) }  # MSVC
 {
     indented = sub(/^[ \t]+/, "")
     print $0 " "
-    if (!indented || length(last) > 400) last = beforeLast = ""
+    if (!indented || length(last) > 400 || index(last, "referenced from:")) last = beforeLast = ""
     if (last != "") print beforeLast last $0 " "
     beforeLast = last
     last = $0 " "
