@@ -4,9 +4,10 @@
 # An indented line may continue a wrapped message, so it is printed again after its predecessors.
 
 # Linkers name the function that wanted a symbol, and no rule should take it for the missing one.
-function setCallerApart(start, size) {
-    print substr($0, start, size) " "
-    $0 = substr($0, 1, start - 1) substr($0, start + size)
+# This moves the latest match to a line of its own, and leaves `rest` in its place.
+function setCallerApart(rest) {
+    print substr($0, RSTART, RLENGTH - length(rest)) " "
+    $0 = substr($0, 1, RSTART - 1) rest substr($0, RSTART + RLENGTH)
 }
 
 index($0, "\033") {
@@ -20,9 +21,9 @@ index($0, "\033") {
 !/[^ \t]/ { next }
 /^Running on the (CPU runtime|serial back end): / { next }  # the course's own notice, and no failure
 /^ *[0-9]* +\|( |$)/ { print "|" $0 " "; last = beforeLast = ""; next }
-index($0, "._Z") && match($0, /\._Z[^ +]*\+0x/) { setCallerApart(RSTART, RLENGTH - 3) }  # ld
-index($0, ":function ") && match($0, /:function .*(::|<).*: error/) { setCallerApart(RSTART, RLENGTH - 7) }  # gold
-index($0, "LNK") && match($0, / referenced in function .*(::|<).*/) { setCallerApart(RSTART, RLENGTH) }  # MSVC
+index($0, "._Z") && match($0, /\._Z[^ +]*\+0x/) { setCallerApart("+0x") }  # ld
+index($0, ":function ") && match($0, /:function .*(::|<).*: error/) { setCallerApart(": error") }  # gold
+index($0, "LNK") && match($0, / referenced in function .*(::|<).*/) { setCallerApart("") }  # MSVC
 {
     indented = sub(/^[ \t]+/, "")
     print $0 " "
