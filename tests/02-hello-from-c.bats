@@ -18,10 +18,8 @@ setup() { enter_built 02-hello-from-c; }
 }
 
 @test "app.c is valid from C11 to C23" {
-    include=$course/tools/cpu-runtime/include
-    [[ -n $no_toolkit ]] || include=$cuda_include
     for standard in c11 c17 c2x; do
-        gcc -std=$standard -Wall -Wextra -Wpedantic -Wstrict-prototypes -Werror -isystem "$include" -fsyntax-only app.c
+        gcc -std=$standard -Wall -Wextra -Wpedantic -Wstrict-prototypes -Werror -isystem "$cuda_include" -fsyntax-only app.c
     done
 }
 

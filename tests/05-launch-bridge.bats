@@ -4,13 +4,12 @@ load helpers
 
 # Every compiler at hand gives this message, and no other error, for these lines.
 rejected_with() {
-    local include=$course/tools/cpu-runtime/include compiler
-    [[ -n $no_toolkit ]] || include=$cuda_include
+    local compiler
     cd "$BATS_TEST_TMPDIR" || return
     printf '#include "launch.h"\n%s\n' "$2" >mistake.cu
     for compiler in g++ clang++; do
         command -v $compiler >/dev/null || continue
-        refuses "$1" $compiler -std=c++17 -I"$include" -I"$course/05-launch-bridge" -fsyntax-only -x c++ mistake.cu
+        refuses "$1" $compiler -std=c++17 -I"$cuda_include" -I"$course/05-launch-bridge" -fsyntax-only -x c++ mistake.cu
         [[ $(grep -c 'error:' <<<"$stderr") == 1 ]]
     done
     [[ -n $no_toolkit ]] || refuses "$1" "${nvcc[@]}" "${nvcc_flags[@]}" -std=c++17 -I"$course/05-launch-bridge" -c mistake.cu
@@ -43,8 +42,7 @@ rejected_with() {
 }
 
 @test "a flag, or -dc, also makes a template kernel's stub linkable" {
-    needs_toolkit
-    (($(cuda_major) >= 13)) || skip "needs CUDA 13"
+    needs_cuda13
     cd "$BATS_TEST_TMPDIR"
     echo 'template <typename T> __global__ void k(T) {} template __global__ void k(int);' >k.cu
     cat >main.cpp <<'END'

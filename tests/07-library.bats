@@ -25,8 +25,7 @@ install_library() {
 }
 
 @test "CUDA 13 hides a kernel in a shared library, with no version script" {
-    needs_toolkit
-    (($(cuda_major) >= 13)) || skip "needs CUDA 13"
+    needs_cuda13
     enter_built 01-noop
     matches_somewhere 'HIDDEN .* _Z10noopKernelv$' "$(readelf -sW kernel.o)"
 }

@@ -2,10 +2,6 @@
 # Runs once for each page of docs/errors/, with SUBJECT set to its name.
 
 load helpers
-# shellcheck source=tools/error-pages.sh
-source "$course/tools/error-pages.sh"
-
-first_page_for() { pages_for | cut -d' ' -f1; }
 
 @test "$SUBJECT is complete, and recognised by its own message" {
     [[ -n $(paragraph_of "$SUBJECT" Cause) && -n $(paragraph_of "$SUBJECT" Fix) ]]

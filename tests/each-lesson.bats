@@ -70,7 +70,7 @@ prints_its_output() {
     cd "$BATS_TEST_TMPDIR/alone"
     unset CUDA_HOME NVCC LIBRARY_PATH
     # NVIDIA's layout needs no variable at all.
-    layout=("NVCC=$(printf '%q ' "${nvcc[@]}")" "CUDA_INCLUDE=${cuda_include@Q}" "CUDA_LIB=${cuda_lib@Q}")
+    layout=("${toolkit_variables[@]}")
     [[ $cuda_lib -ef /usr/local/cuda/lib64 ]] && layout=()
     make -s clean
     make -s CXXFLAGS=-O0 "${layout[@]}"

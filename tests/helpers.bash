@@ -7,19 +7,22 @@ unset MAKEFLAGS MAKELEVEL
 
 # shellcheck source=tools/toolkit.sh
 source "$BATS_TEST_DIRNAME/../tools/toolkit.sh"
+# shellcheck source=tools/error-pages.sh
+source "$course/tools/error-pages.sh"
 no_toolkit=''
 if [[ ${DEVICE:-} == cpu ]]; then
     no_toolkit='DEVICE=cpu leaves out nvcc and the GPU'
 elif ! find_toolkit; then
     no_toolkit="needs nvcc ('make toolkit' installs one)"
 fi
+[[ -z $no_toolkit ]] || cuda_include=$course/tools/cpu-runtime/include
 
 needs_toolkit() { [[ -z $no_toolkit ]] || skip "$no_toolkit"; }
 have_gpu() { [[ ${DEVICE:-} == gpu || (-z $no_toolkit && -z $(why_no_gpu)) ]]; }
 needs_gpu() { have_gpu || skip "needs a GPU"; }
 needs() { command -v "$1" >/dev/null || skip "needs $1"; }
 needs_data() { [[ -n ${DATA:-} ]] || skip "needs the real drive (DATA=dir)"; }
-cuda_major() { nvcc_version | cut -d. -f1; }
+needs_cuda13() { needs_toolkit && { (($(cuda_major) >= 13)) || skip "needs CUDA 13"; }; }
 
 # Runs a command under compute-sanitizer, which must find nothing.
 sanitize() {
@@ -75,9 +78,6 @@ edit() {
     sed -i -E "$2" "$1"
     [[ $(cat "$1") != "$before" ]] || fail "'$2' changes nothing in $1"
 }
-
-# The pages that explain names for a log, in its order.
-pages_for() { "$course/tools/explain" "$@" 2>/dev/null | sed -n 's|.*Page: docs/errors/\(.*\)\.md|\1|p' | xargs; }
 
 fail() {
     printf '%s\n' "$@" >&2

@@ -1,5 +1,5 @@
 # shellcheck shell=bash
-# Reads the pages of docs/errors/. Sourced by explain, break, error-index and the tests.
+# Reads the pages of docs/errors/. Sourced by the other tools and the tests.
 
 pages=$(cd -P "$(dirname "${BASH_SOURCE[0]}")/../docs/errors" && pwd)
 
@@ -33,3 +33,10 @@ print_explanation() {
     for label in Cause Fix "${@:2}"; do paragraph_of "$1" "$label"; done
     echo "  Page: docs/errors/$1.md"
 }
+
+# pages_for [LOG]: the names of the pages that explain gives for a log, in its order.
+pages_for() {
+    "$pages/../../tools/explain" "$@" 2>/dev/null | sed -n 's|.*Page: docs/errors/\(.*\)\.md|\1|p' | xargs
+}
+
+first_page_for() { pages_for - | cut -d' ' -f1; }

@@ -5,10 +5,11 @@
 course=$(cd -P "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 nvcc=()  # the command, which may be several words: "ccache nvcc"
 cuda_include='' cuda_lib='' toolkit_problem=''
+toolkit_variables=() # the toolkit that was found, as arguments for make
 nvcc_flags=()
 eval "nvcc_flags=(${NVCCFLAGS:-})" # split as the shell of a make recipe would
 
-# Sets nvcc, cuda_include and cuda_lib. Returns 1 if there is no toolkit, or 2, with
+# Sets nvcc, the two paths and toolkit_variables. Returns 1 if there is no toolkit, or 2, with
 # toolkit_problem set, if the one that was named or found cannot be used.
 find_toolkit() {
     choose_nvcc || return
@@ -19,7 +20,8 @@ find_toolkit() {
     if [[ -L $path && $target == */nvcc && ! -e ${path%/*}/nvcc.profile ]]; then
         nvcc[0]=$target
     fi
-    ask_nvcc_for_paths
+    ask_nvcc_for_paths || return
+    toolkit_variables=("NVCC=${nvcc[*]@Q}" "CUDA_INCLUDE=${cuda_include@Q}" "CUDA_LIB=${cuda_lib@Q}")
 }
 
 choose_nvcc() {
@@ -67,6 +69,8 @@ ask_nvcc_for_paths() {
 nvcc_version() {
     "${nvcc[@]}" --version | sed -n 's/.*release \([0-9.]*\),.*/\1/p'
 }
+
+cuda_major() { nvcc_version | cut -d. -f1; }
 
 # Prints what to do when nvcc refuses the host compiler. $1 is nvcc's complaint.
 host_compiler_remedy() {
