@@ -36,6 +36,15 @@ reports_every_bug() {
 @test "what a GPU would not survive, or leaves undefined" { reports_every_bug limits; }
 @test "calls that fail, and host code that uses what is not its own" { reports_every_bug calls; }
 
+@test "a __restrict__ pointer that breaks its promise" { reports_every_bug restrict; }
+
+@test "nvcc's -restrict makes that promise for all pointers of a kernel" {
+    "$on_cpu" nvcc "$here/bugs/restrict.cu" -o unmarked && ./unmarked unmarked
+    "$on_cpu" nvcc -restrict "$here/bugs/restrict.cu" -o unmarked
+    run -1 --separate-stderr ./unmarked unmarked
+    names_marked_lines restrict unmarked
+}
+
 @test "Thrust, libcu++, CUB, cuBLAS and cuRAND" {
     reports_every_bug libraries --extended-lambda -lcublas -lcurand
     run -0 --separate-stderr "$BATS_TEST_TMPDIR/libraries" lost-handles
@@ -46,8 +55,8 @@ reports_every_bug() {
 @test "so it does with clang++, which also runs the features" {
     needs clang++
     export CXX=clang++
-    for file in kernels races limits calls; do reports_every_bug $file; done
-    for feature in syntax order atomics edges host thrust; do prints_its_text $feature "$on_cpu" nvcc; done
+    for file in kernels races limits calls restrict; do reports_every_bug $file; done
+    for feature in syntax order restrict atomics edges host thrust; do prints_its_text $feature "$on_cpu" nvcc; done
 }
 
 @test "a report names the kernel, the thread, the block and the allocation, and quotes the line" {

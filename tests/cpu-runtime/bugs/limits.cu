@@ -167,15 +167,6 @@ __global__ void chatter() { printf("%s", ""); }  // @many-lines
 __global__ void sayText(const char* text) { printf("%s", text); }  // @host-string @no-terminator
 __global__ void moveUp(int* values, int size) { memcpy(values + 1, values, size); }  // @memcpy-overlap
 __global__ void readBack(int* out) { *out = __ldg(out) + 1, out[1] = __ldg(out); }  // @stale-ldg
-__global__ void twoSteps(const int* __restrict__ in, int* __restrict__ out) {
-    *out = *in + 1;
-    *out *= 2;     // @restrict
-    out[1] = *in;  // @restrict
-}
-__device__ int at(const int* values, int i) { return values[i]; }  // @restrict-overlap
-__global__ void runningSum(const int* const __restrict__ in, int* out) {
-    for (int i = 0; i < 3; ++i) out[i] = at(in, i) + 1;  // @restrict-overlap
-}
 __global__ void squareAfterTile(int* out, int x) {
     __shared__ int unwritten;
     const int unused = unwritten;
@@ -208,8 +199,6 @@ void plant() {
     if (is("no-terminator")) cudaMemset(zeros, 'a', sizeof host), sayText<<<1, 1>>>(reinterpret_cast<char*>(zeros));
     if (is("memcpy-overlap")) moveUp<<<1, 1>>>(zeros, 24);
     if (is("stale-ldg")) readBack<<<1, 1>>>(zeros);
-    if (is("restrict")) twoSteps<<<1, 1>>>(zeros, zeros);
-    if (is("restrict-overlap")) runningSum<<<1, 1>>>(zeros, zeros + 1);
     if (is("overflow-after-garbage")) squareAfterTile<<<1, 1>>>(zeros, 50000);
     if (Insect insect{}; is("virtual-base")) cudaMemcpy(zeros, &insect, sizeof insect, cudaMemcpyHostToDevice), readBase<<<1, 1>>>(reinterpret_cast<Insect*>(zeros), fresh);
     if (is("overflow")) square<<<1, 1>>>(zeros, -50000);

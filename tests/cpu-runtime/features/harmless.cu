@@ -154,12 +154,6 @@ __global__ void passAlong(int* out) {
     }
 }
 
-// In place: `in` is done with before the write.
-__global__ void inPlace(const int* __restrict__ in, int* const __restrict__ out) {
-    out[threadIdx.x] = in[threadIdx.x] + 3;
-    out[threadIdx.x] *= out[threadIdx.x];
-}
-
 // These wrap round by definition. So may garbage that nobody uses.
 __global__ void wrapRound(int* out, int large) {
     for (int i = 0; i < 3; ++i) atomicAdd(out, large), atomicSub(out + 1, large);
@@ -247,10 +241,6 @@ int main() {
     cudaMemset(memory, 0, 64);
     freshValue<<<4, 1>>>(static_cast<int*>(memory), Results("fresh value", 3));
     syncInBranches<<<1, 2>>>(Results("barrier in branches", 2));
-    {
-        Results both("in place", 2);
-        inPlace<<<1, 2>>>(both, both);
-    }
     wrapRound<<<1, 1>>>(Results("wrap round", 5), 1 << 30);
     laneMasks<<<1, 32>>>(Results("lane masks", 3));
     meetThenShare<<<4, 1>>>(Results("meet, then share", 2));

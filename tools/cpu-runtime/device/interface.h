@@ -163,8 +163,13 @@ bool isOperandHeld(OperandPlace place);
 bool holdOperands(OperandPlace place, std::initializer_list<HeldOperand> operands);
 std::uintptr_t takeAddress(OperandPlace place);
 
-// What a kernel is to use for this one of its __restrict__ parameters.
-const volatile void* viewOfRestricted(const volatile void* pointer, unsigned number);
+// The variable at this address is a __restrict__ pointer. It may get another value for its place.
+void makePromise(std::uintptr_t variable, bool isKernels, const char* name, const char* file,
+                 int line);
+struct PromiseScope {  // it ends those of a block or a function
+    PromiseScope();
+    ~PromiseScope();
+};
 
 // A size of 0 asks for the launch's dynamic shared memory.
 void* sharedMemory(std::size_t size, std::size_t alignment, const Declaration& declaration,

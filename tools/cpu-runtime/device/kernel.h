@@ -120,11 +120,6 @@ private:
 };
 #endif
 
-template <typename T>
-CPU_RUNTIME_INLINE T* restricted(T* pointer, unsigned number) {
-    return static_cast<T*>(const_cast<void*>(viewOfRestricted(pointer, number)));
-}
-
 constexpr unsigned maxThreadsOf(unsigned threads = 1024, unsigned = 0, unsigned = 0) {
     return threads;
 }

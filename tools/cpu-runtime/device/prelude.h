@@ -33,5 +33,6 @@
 #include "order.h"
 #include "packed.h"
 #include "printing.h"
+#include "restrict.h"
 #include "variables.h"
 #include "warp.h"

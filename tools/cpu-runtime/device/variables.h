@@ -36,7 +36,8 @@ constexpr std::size_t skewOf(std::size_t alignment) { return isDebugBuild ? alig
 template <typename T, std::size_t alignment>
 struct Guarded {
     static constexpr std::size_t gap = 256, start = gap + skewOf(alignment);
-    CPU_RUNTIME_INLINE T& array() { return *reinterpret_cast<T*>(room + start); }
+    // Through an integer, since g++ casts no pointer to an array of __restrict__ pointers.
+    CPU_RUNTIME_INLINE T& array() { return *reinterpret_cast<T*>(std::uintptr_t(room + start)); }
     alignas(64) char room[start + sizeof(T) + gap];
 };
 
@@ -53,15 +54,15 @@ CPU_RUNTIME_INLINE T& guard(Guarded<T, alignment>& guarded, T& original, bool ha
     const Contents contents = hasValue ? Contents::Written : byDefault<T>;
     if (contents != Contents::Unwritten)
         __builtin_memcpy((void*)&guarded.array(), (const void*)&original, sizeof(T));
-    declareLocal(&guarded.array(), sizeof(T), guarded.gap, contents, declaration);
+    declareLocal(guarded.room + guarded.start, sizeof(T), guarded.gap, contents, declaration);
     return guarded.array();
 }
 
 template <std::size_t alignment, typename T>
 CPU_RUNTIME_INLINE void unwritten(T& variable, const Declaration& declaration) {
     if constexpr (!std::is_empty_v<T>)
-        declareLocal(__builtin_addressof(variable), sizeof(T), 0, byDefault<T>, declaration,
-                     skewOf(alignment));
+        declareLocal((const void*)__builtin_addressof(variable), sizeof(T), 0, byDefault<T>,
+                     declaration, skewOf(alignment));
 }
 
 }  // namespace cpu_runtime

@@ -67,9 +67,10 @@ read_switch() {
     -use_fast_math | --use_fast_math) fast_math=yes flush_to_zero=1 ;;
     -*forward-unknown-*) forwards_unknown=yes ;;
     -G | --device-debug) preprocessor_flags+=(-D__CUDACC_DEBUG__) device_debug=yes ;;
+    -restrict | --restrict) preprocessor_flags+=(-DCPU_RUNTIME_RESTRICT_KERNELS) ;;
     # These change no result, or only what the real nvcc accepts. There is always debugging information.
     -g | --debug | -lineinfo | --generate-line-info | -m64 | --m64) ;;
-    -dlto | --dlink-time-opt | -lto | -*extra-device-vectorization | -*no-compress | -*restrict) ;;
+    -dlto | --dlink-time-opt | -lto | -*extra-device-vectorization | -*no-compress) ;;
     -*expt-* | -*extended-lambda | -*-unsupported-compiler | -*source-in-ptx | -src-in-ptx) ;;
     -*Wno-deprecated-gpu-targets | -*Wreorder | -*Wext-* | -*Wdefault-* | -*Wmissing-launch-bounds) ;;
     -*display-error-number | -err-no | -*keep-device-functions) ;;

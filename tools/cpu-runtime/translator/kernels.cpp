@@ -14,14 +14,7 @@ namespace {
 // The parameters' names, for use as arguments. Those that have no name are given one.
 struct Arguments {
     std::string names, types;
-    std::vector<Index> restricted;  // the names of pointers that are __restrict__
 };
-
-bool isRestrictedPointer(const Source& source, Index name) {
-    Index star = name - 1;
-    while (source[star].isOneOf({"const", "volatile", "__restrict__", "__restrict"})) --star;
-    return source[star] == "*" && source.has({star, name}, {"__restrict__", "__restrict"});
-}
 
 Arguments nameParameters(Source& source, Range list) {
     Arguments arguments;
@@ -36,27 +29,12 @@ Arguments nameParameters(Source& source, Range list) {
             text = "unnamed" + std::to_string(name.at);
             source.prepend(name.at, " " + text + " ");
         }
-        if (name.exists && isRestrictedPointer(source, name.at))
-            arguments.restricted.push_back(name.at);
         const char* separator = arguments.names.empty() ? "" : ", ";
         const char* dots = source[name.at - 1] == "..." ? "..." : "";
         arguments.names += separator + text + dots;
         arguments.types += separator + ("::cpu_runtime::Bare<decltype(" + text + ")>") + dots;
     }
     return arguments;
-}
-
-// The checks may give each of them another value, so it loses its const.
-void announceRestricted(Source& source, const Function& kernel, const std::vector<Index>& names) {
-    for (std::size_t i = 0; i < names.size(); ++i) {
-        for (Index at = names[i]; source[at] != "*"; --at) {
-            if (source[at] == "const") source.erase({at, at + 1});
-        }
-        const std::string name(source[names[i]].text);
-        std::string statement = " " + name;
-        statement += " = ::cpu_runtime::restricted(" + name + ", " + std::to_string(i) + ");";
-        source.append(kernel.body.begin, statement);
-    }
 }
 
 bool isTriple(const Source& source, Index i, std::string_view bracket) {
@@ -94,7 +72,6 @@ void translateKernel(Source& source, const Function& kernel, const Target& targe
                       " ::cpu_runtime::Entry<CpuRuntimeKey, " +
                           address + ">::describe(\"" + std::string(source[name].text) +
                           "\", ::cpu_runtime::maxThreadsOf" + limit + "); {");
-        if (target.hasChecks) announceRestricted(source, kernel, arguments.restricted);
     } else {
         // On a line of ours, so that a report names the launch instead.
         source.append(kernel.body.begin,

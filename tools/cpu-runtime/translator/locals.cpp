@@ -8,19 +8,6 @@
 
 namespace {
 
-// Whether a switch or a goto can jump into the rest of this block, past the declaration.
-bool canBeJumpedPast(const Source& source, Range rest, const Function& function) {
-    for (Index i = rest.begin; i < rest.end; ++i) {
-        if (source[i] == "switch") i = source[source[i + 1].partner + 1].partner;
-        if (source[i] == "case" || (source[i] == "default" && source[i + 1] == ":")) return true;
-    }
-    for (Index i = function.body.begin; i < function.body.end; ++i) {
-        const bool isOutside = i < rest.begin || i >= rest.end;
-        if (isOutside && source[i] == "goto" && source.has(rest, {source[i + 1].text})) return true;
-    }
-    return false;
-}
-
 // `end` ends the array's statement. If it is a comma, a new statement declares the rest.
 void guardArray(Source& source, Index at, Index end, bool hasValue, const Function& function) {
     const std::string name(source[at].text), original = name + "_unguarded",
@@ -70,12 +57,6 @@ void announce(Source& source, Range statement, const Function& function) {
                                              name + ", " + described(source[at]) + ");");
         }
     }
-}
-
-// The closing brace, if this keyword begins the definition of a class.
-Index endOfClass(const Source& source, Index keyword) {
-    const Index brace = skipTo(source, keyword, {"{", ";", "=", "*", "&"});
-    return source[brace] == "{" ? source[brace].partner : keyword;
 }
 
 }  // namespace

@@ -108,6 +108,7 @@ std::string translateDeviceSide(Source& source, const Declarations& declarations
         if (hasChecks || mayWait) markIterations(source, function);
         mayRecurse |= namesItself(source, function);
     }
+    if (hasChecks) announceRestricted(source, declarations);
     return mayRecurse ? "struct cpuRuntimeMayRecurse;" : "";  // for resources.sh
 }
 

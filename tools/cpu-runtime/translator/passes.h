@@ -19,11 +19,15 @@ void translateLaunches(Source& source);
 void wrapHostDeviceLambdas(Source& source);
 
 // variables.cpp
-std::string described(const Token& name);  // as a cpu_runtime::Declaration
+std::string nameAndPlace(const Token& name);  // as three arguments
+std::string described(const Token& name);     // as a cpu_runtime::Declaration
 void translateVariables(Source& source, const Declarations& declarations, const Target& target);
 
 // locals.cpp
 void announceLocalVariables(Source& source, const Function& function);
+
+// restrict.cpp
+void announceRestricted(Source& source, const Declarations& declarations);
 
 // factors.cpp
 void hideConstantFactors(Source& source, const Effects& effects, const Function& function);

@@ -188,6 +188,23 @@ bool startsStatement(const Source& source, Index i) {
     return before.isOneOf({";", "{", "}", "else", "do"});
 }
 
+Index endOfClass(const Source& source, Index keyword) {
+    const Index brace = skipTo(source, keyword, {"{", ";", "=", "*", "&"});
+    return source[brace] == "{" ? source[brace].partner : keyword;
+}
+
+bool canBeJumpedPast(const Source& source, Range rest, const Function& function) {
+    for (Index i = rest.begin; i < rest.end; ++i) {
+        if (source[i] == "switch") i = source[source[i + 1].partner + 1].partner;
+        if (source[i] == "case" || (source[i] == "default" && source[i + 1] == ":")) return true;
+    }
+    for (Index i = function.body.begin; i < function.body.end; ++i) {
+        const bool isOutside = i < rest.begin || i >= rest.end;
+        if (isOutside && source[i] == "goto" && source.has(rest, {source[i + 1].text})) return true;
+    }
+    return false;
+}
+
 Declarations findDeclarations(const Source& source) {
     Declarations found;
     Index endOfLastBody = 0;

@@ -38,11 +38,17 @@ std::string namespacesAround(const Source& source, Index i);
 // Whether the statement, or the body of an if or a loop, begins with this token.
 bool startsStatement(const Source& source, Index i);
 
+// The closing brace, if this keyword begins the definition of a class.
+Index endOfClass(const Source& source, Index keyword);
+
 struct Function {
     Range head;  // from `template`, if any, to the body
     Range body;  // with its braces
     bool isKernel, isAlsoHost;
 };
+
+// Whether a switch or a goto can jump into the rest of this block, past the declaration.
+bool canBeJumpedPast(const Source& source, Range rest, const Function& function);
 
 // What is marked __global__, __device__, __shared__, __constant__ or __managed__.
 struct Declarations {

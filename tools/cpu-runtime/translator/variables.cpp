@@ -121,10 +121,12 @@ bool isInFunction(Range statement, const Declarations& declarations) {
 
 }  // namespace
 
-std::string described(const Token& name) {
-    return "{\"" + std::string(name.text) + "\", " + std::string(name.file) + ", " +
-           std::to_string(name.line) + "}";
+std::string nameAndPlace(const Token& name) {
+    return "\"" + std::string(name.text) + "\", " + std::string(name.file) + ", " +
+           std::to_string(name.line);
 }
+
+std::string described(const Token& name) { return "{" + nameAndPlace(name) + "}"; }
 
 void translateVariables(Source& source, const Declarations& declarations, const Target& target) {
     std::vector<Variable> all;

@@ -121,15 +121,25 @@ struct SharedParts : Check {
     static void blockEnded(Worker& worker);
 };
 
-// Does a kernel read a new value in a way that lets nvcc keep the old one?
-struct ReadOnly : Check {
+// Does a __restrict__ pointer keep its promise?
+struct Promises : Check {
     static void launchStarted(Worker& worker);
+    static void threadPaused(Worker& worker);
     static void access(Worker& worker, Access& access) {
-        if (worker.launch.hasViews) checkViews(worker, access);
+        const PromiseState& state = worker.launch.promises;
+        if ((state.isWatching || !state.ofLaunch.empty()) && access.region) check(worker, access);
     }
-    static void checkViews(Worker& worker, const Access& access);
-    static void checkLdg(Worker& worker, const void* address, const void* code);
+    static void check(Worker& worker, const Access& access);
+    static void blockStarted(Worker& worker) { worker.launch.promises.steps = 0; }
+    static void loopedAgain(Worker& worker, const void*, const void*) {
+        if (worker.launch.promises.isInTrial) countStep(worker);
+    }
+    static void countStep(Worker& worker);
+    static void checkStack(Worker& worker, Access access, const void* code);
 };
+
+// And __ldg?
+void checkLdg(Worker& worker, const void* address, const void* code);
 
 // Do all threads reach the same barrier?
 struct Divergence : Check {
@@ -202,7 +212,7 @@ struct Verdict : Check {
 // Spinning comes first, since other threads may run before it returns.
 #define NOTIFY_ALWAYS(event)                                                                       \
     (Spinning::event, Addresses::event, Divergence::event, SharedNames::event, SharedParts::event, \
-     ReadOnly::event, Races::event, Uninitialised::event, HappensBefore::event, Stacks::event,     \
+     Promises::event, Races::event, Uninitialised::event, HappensBefore::event, Stacks::event,     \
      Tracing::event, LongLaunch::event, Verdict::event)
 #define NOTIFY(worker, event) ((worker).checks ? NOTIFY_ALWAYS(event) : void())
 

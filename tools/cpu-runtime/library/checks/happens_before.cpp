@@ -139,6 +139,12 @@ bool isReleased(Stamp stamp, bool isSameBlock, bool needsFence,
     return false;
 }
 
+bool isKnown(Stamp stamp, const Worker& worker, const Knowledge* own, const Knowledge* ofBlock) {
+    return (own || ofBlock) &&
+           isReleased(stamp, isInBlock(stamp, worker), true,
+                      [&](const Step& release) { return hasAcquired(own, ofBlock, release); });
+}
+
 void forgetAll() {
     Order& all = order();
     all.stints.clear();
@@ -205,11 +211,21 @@ bool hasSignalFromBlock(Stamp stamp, const Worker& worker, const Region& region)
 }
 
 bool wasHandedOver(Stamp stamp, const Worker& worker) {
-    const Knowledge *own = worker.thread->checks.knowledge,
-                    *ofBlock = worker.block->checks.knowledge;
-    return (own || ofBlock) &&
-           isReleased(stamp, isInBlock(stamp, worker), true,
-                      [&](const Step& release) { return hasAcquired(own, ofBlock, release); });
+    return isKnown(stamp, worker, worker.thread->checks.knowledge, worker.block->checks.knowledge);
+}
+
+Moment nextMoment(Worker& worker) {
+    const ThreadState& thread = worker.thread->checks;
+    const BlockState& block = worker.block->checks;
+    return {tick(worker), block.lastBarrier, thread.lastWarpOperation, thread.knowledge,
+            block.knowledge};
+}
+
+bool happensBefore(Stamp stamp, const Moment& moment, const Worker& worker) {
+    const Step step{moment.clock, moment.lastBarrier, moment.lastWarpOperation,
+                    std::uint16_t(worker.thread->rank)};
+    return (isInBlock(stamp, worker) && step.follows(stamp.clock, stamp.thread)) ||
+           isKnown(stamp, worker, moment.own, moment.ofBlock);
 }
 
 bool mayHaveCachedBefore(Stamp read, Stamp write, const Worker& worker) {
@@ -331,6 +347,7 @@ void HappensBefore::gridBarrierEntered(Worker& worker) {
 
 void HappensBefore::gridBarrierLeft(Worker& worker) {
     noteAcquire(worker, worker.grid);
+    worker.block->checks.lastGridBarrier = worker.launch.common->clock;
     cacheDropped(worker);
 }
 

@@ -69,6 +69,10 @@ inline bool happensBefore(Stamp stamp, const Worker& worker) {
     return isPlainlyBefore(stamp, worker) || wasHandedOver(stamp, worker);
 }
 
+Moment nextMoment(Worker& worker);  // of the running thread
+// For an access by another thread.
+bool happensBefore(Stamp stamp, const Moment& moment, const Worker& worker);
+
 void noteAcquire(Worker& worker, const void* address);
 void noteRelease(Worker& worker, const void* address, Scope scope, bool unlocks);
 

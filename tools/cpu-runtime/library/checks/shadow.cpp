@@ -83,7 +83,7 @@ CPU_RUNTIME_RARE void Shadow::makeCells(unsigned newShift, std::size_t sizeOfAll
     mayOutgrowMemory |= !fits;
     auto* newCells = zeroed<Cell>(count);
     auto* newOthers = zeroed<Others>(2 * count);
-    if (const std::size_t bytes = count * sizeof(Cell); fits && bytes > 4 << 20) {
+    if (const std::size_t bytes = count * sizeof(Cell); fits && !isSparse && bytes > 4 << 20) {
         const std::size_t skipped = -std::uintptr_t(newCells) % 4096;
         madvise(reinterpret_cast<char*>(newCells) + skipped, bytes - skipped, MADV_HUGEPAGE);
     }

@@ -90,6 +90,7 @@ struct Shadow {
     Others* others = nullptr;  // two for each cell, which most kernels never touch
     std::size_t cellCount = 0;
     unsigned shift = 2;
+    bool isSparse = false;  // few of the cells will be used
     std::vector<CopyRecord> copies;
     std::uintptr_t noCopyFrom = 0, noCopyTo = 0;  // a stretch that none of them can race with,
     std::uint32_t noCopyFor = 0;                  // for the work of this number

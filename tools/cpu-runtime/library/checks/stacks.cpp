@@ -79,11 +79,14 @@ void Stacks::fiberStarted(Fiber& fiber) {
         fiber.checks->region.start = fiber.stack;
         fiber.checks->region.size = fiber.size;
         fiber.checks->region.space = Space::Local;
+        fiber.checks->region.shadow.isSparse = true;
     }
     StackState& stack = *fiber.checks;
     stack.calls.clear();
     forgetLocals(stack);
     stack.context = 0;
+    stack.promises.clear();
+    stack.isPromised = false;
 }
 
 // These two run for every call, so all that is rare comes last, in a function of its own.

@@ -110,6 +110,31 @@ struct CommonState {
     Span allocations[1024] = {};  // by address, for an instruction that goes from object to object
 };
 
+struct Knowledge;  // happens_before.cpp
+
+// A point in a thread's run, with what it takes to tell which accesses happen before it.
+struct Moment {
+    std::uint32_t clock, lastBarrier, lastWarpOperation;
+    const Knowledge *own, *ofBlock;
+};
+
+// Of a __restrict__ pointer.
+struct Promise {
+    Declaration declaration;
+    std::uintptr_t key;  // of its view
+    Region* region;
+    Moment start;
+    bool isOnlyWay;  // into that region, among the kernel's arguments
+};
+
+struct PromiseState {
+    std::vector<Promise> ofLaunch;      // the kernel's parameters
+    std::set<std::uintptr_t> suspects;  // pairs of instructions, from the trial
+    std::uint32_t steps;                // of the block, in the trial
+    bool hasTrial, isInTrial;
+    bool isWatching;  // the promises of other functions and of local variables
+};
+
 struct StackState {
     struct Call {
         const void *function, *caller;
@@ -128,6 +153,8 @@ struct StackState {
     bool hasUnaligned;
     Region region;  // the whole stack
     Bits gaps;
+    std::vector<Promise> promises;
+    bool isPromised;  // one of them has pointed into this stack
 
     bool isMarked(const void* address, std::size_t size) const {
         const std::size_t offset = static_cast<const char*>(address) - region.start;
@@ -136,8 +163,6 @@ struct StackState {
                (unwritten.any() && unwritten.at(offset, size));
     }
 };
-
-struct Knowledge;  // happens_before.cpp
 
 struct ThreadState {
     std::vector<const void*> returnedFrom;  // early, since its last barrier
@@ -153,7 +178,7 @@ struct ThreadState {
 };
 
 struct BlockState {
-    std::uint32_t startClock, enteredClock, lastBarrier;
+    std::uint32_t startClock, enteredClock, lastBarrier, lastGridBarrier;
     std::vector<std::array<std::uint32_t, 32>> lastMet;  // for each thread, when it met each lane
     const Knowledge* knowledge;
     std::uint32_t cachedSince;            // what it read before that is in no cache any more
@@ -190,9 +215,7 @@ struct LaunchState {
     struct Trial* trial;                         // set only in the process that tries other values
     std::set<std::uintptr_t> oddWithAnyGarbage;  // arithmetic.cpp: where all its children agreed
 
-    std::vector<std::ptrdiff_t> viewOffsets;  // read_only.cpp: for each __restrict__ parameter
-    std::set<std::uintptr_t> staleReads;      // the keys of sites
-    bool hasViews;
+    PromiseState promises;
 
     const Region* dynamicShared;  // shared_parts.cpp: until the first block ends
 

@@ -45,6 +45,8 @@ __attribute__((always_inline)) inline void watch(const void* address, size_t siz
     Worker* worker = checked;
     if (!worker || size == 0) return;
     if (isOnStack(*worker, address)) {
+        if (worker->fiber->checks->isPromised)
+            Promises::checkStack(*worker, {address, size, isWrite, kind}, CPU_RUNTIME_CALLER);
         // A wide write may be the copy of a struct, which Uninitialised follows.
         const void* frame = __builtin_dwarf_cfa();
         const bool matters = address < frame || size > (isWrite ? 4 : 16) ||
@@ -125,8 +127,7 @@ void cpu_runtime::afterAtomic(bool changed) {
 
 void cpu_runtime::expectGlobal(const void* address) {
     if (!checked) return;
-    if (!isOnStack(*running, address))
-        return ReadOnly::checkLdg(*running, address, CPU_RUNTIME_CALLER);
+    if (!isOnStack(*running, address)) return checkLdg(*running, address, CPU_RUNTIME_CALLER);
     reportFault(*running, cudaErrorInvalidAddressSpace, "__ldg on a local variable",
                 "reads its own variable by a call that is only for global memory",
                 "illegal-address");

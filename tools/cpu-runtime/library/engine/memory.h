@@ -34,6 +34,7 @@ struct Region {
     bool isPrepared = false;
     std::uint64_t openedAt = 0;
     Shadow shadow;
+    const struct View* view = nullptr;  // in a trial
 
     bool holds(const void* address, std::size_t bytes) const {
         const std::size_t offset = std::uintptr_t(address) - std::uintptr_t(start);

@@ -72,9 +72,8 @@ std::string nameOf(const Region& region) {
                       nameWithCaller(region.allocated).c_str());
     }
     if (!file) return format("'%s', a variable of %zu bytes", name, region.size);
-    const char* slash = std::strrchr(file, '/');
     return format("'%s', %zu bytes of %s memory declared at %s:%d", name, region.size, kind,
-                  slash ? slash + 1 : file, line);
+                  basename(file), line);
 }
 
 std::string whereIs(const void* address, const Region& region) {

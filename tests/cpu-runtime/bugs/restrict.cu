@@ -1,0 +1,119 @@
+// Broken promises of __restrict__. restrict.txt has what each case must give.
+
+#include <cooperative_groups.h>
+
+#include "planted.h"
+
+// A kernel's parameters.
+__global__ void twoSteps(const int* __restrict__ in, int* __restrict__ out) {
+    *out = 1;      // @parameters
+    out[1] = *in;  // @parameters
+}
+__device__ int at(const int* values, int i) { return values[i]; }  // @overlap
+__global__ void runningSum(const int* const __restrict__ in, int* out) {
+    for (int i = 0; i < 3; ++i) out[i] = at(in, i) + 1;  // @overlap
+}
+__global__ void drain(const int* __restrict__ in, int* __restrict__ out) {
+    const int value = *in;  // @in-place
+    *out = 0;               // @in-place
+    if (value) out[1] = value;
+}
+__global__ void fromTable(int* __restrict__ out, int* const* table) {
+    *out = 1;            // @table
+    out[1] = *table[1];  // @table
+}
+struct Sizes { long size; int* values; };
+__constant__ Sizes sizes;
+__global__ void fromStruct(int* __restrict__ out) {
+    const Sizes own = sizes;
+    *own.values = 1;  // @constant-struct
+    out[1] = *out;    // @constant-struct
+}
+__device__ int named[2];
+__global__ void byName(int* __restrict__ out) { named[0] = 1, out[1] = *out; }  // @named
+__global__ void unmarked(int* in, int* out, int value) { *out = value, out[1] = *in; }  // @unmarked
+
+// Those of other functions.
+__device__ void swapBits(int* __restrict__ a, int* __restrict__ b) {  // @global @shared @local @later-launch
+    *a ^= *b, *b ^= *a, *a ^= *b;                                     // @global @shared @local @later-launch
+}
+__global__ void swapGlobal(int* values, int i) { swapBits(values + i, values + 1); }
+__global__ void swapShared(int i) { __shared__ int values[2]; values[0] = values[1] = 1; swapBits(values + i, values + 1); }
+__global__ void swapLocal(int i) { int values[2] = {1, 2}; swapBits(values + i, values + 1); }
+struct Point { int x, y; };
+__device__ void turn(const Point& __restrict__ from, Point& __restrict__ to) { to.x = -from.y, to.y = from.x; }  // @reference
+__global__ void turnLocal(int* out) { Point point{1, 2}; turn(point, point); *out = point.y; }
+typedef int* __restrict__ Output;
+using Input = const int* const __restrict__;
+__device__ void fill(Output a, int* b) { *a = 1, *b = 2; }  // @typedef
+__global__ void fillTwice(int* out) { fill(out, out); }
+struct Copier {
+    __device__ void operator()(Input from, int* to) const { *to = 1, to[1] = *from; }  // @method
+};
+__global__ void copyByMethod(int* out) { Copier()(out, out); }
+__global__ void copyByLambda(int* out) { [](Input from, int* to) { *to = 1, to[1] = *from; }(out, out); }  // @lambda
+// The trial finds this only if a struct that it stores through a view reaches the memory.
+__device__ void step(Point* __restrict__ to, const Point* __restrict__ from) { *to = from[1]; }
+__global__ void stepThenSwap(Point* points, int* values) { step(points, points); swapBits(values + points->x, values); }  // @after-copy
+
+// Local variables.
+__global__ void declared(int* x, int* y) { int *__restrict__ a = x, *b = y; *a = 1, *b = 2; }  // @declared
+__global__ void assigned(int* x, int* y) { int* __restrict__ a; if (x) a = x; *a = 1, *y = 2; }  // @assigned
+__global__ void declaredLate(int* x, int* y) { *y = 1; Input a = x; y[1] = *a; }  // @declared-late
+__global__ void inLoop(int* x, int* y) { for (int* __restrict__ a = x; !*y; ++a) *a = 1; }  // @loop
+__global__ void inArray(int* x, int* y) { int* __restrict__ rows[2] = {x, y}; *rows[0] = 1, *rows[1] = 2; }  // @array
+
+// One pointer, and several threads.
+__global__ void broadcast(int* __restrict__ values) {
+    if (threadIdx.x == 0) values[0] = 7;  // @broadcast
+    __syncthreads();
+    values[1 + threadIdx.x] = values[0];  // @broadcast
+}
+__global__ void shift(int* __restrict__ values) {
+    const int value = values[threadIdx.x + 1];  // @overwritten
+    __syncthreads();
+    values[threadIdx.x] = value;  // @overwritten
+}
+__device__ int passOn(int* __restrict__ lanes) {
+    lanes[threadIdx.x] = 1;  // @warp
+    __syncwarp();
+    return lanes[threadIdx.x ^ 1];  // @warp
+}
+__global__ void passInWarp(int* out) { __shared__ int lanes[32]; out[threadIdx.x] = passOn(lanes); }
+__global__ void passInGrid(int* __restrict__ values) {
+    values[blockIdx.x] = 1;  // @grid
+    cooperative_groups::this_grid().sync();
+    values[2 + blockIdx.x] = values[1 - blockIdx.x];  // @grid
+}
+
+void plant() {
+    int** table = reinterpret_cast<int**>(managed);
+    table[0] = fresh, table[1] = zeros;
+    const Sizes onHost{1, zeros};
+    void* arguments[] = {&zeros};
+    if (is("parameters")) twoSteps<<<1, 1>>>(zeros, zeros);
+    if (is("overlap")) runningSum<<<1, 1>>>(zeros, zeros + 1);
+    if (is("in-place")) drain<<<1, 1>>>(zeros, zeros);
+    if (is("table")) fromTable<<<1, 1>>>(zeros, table);
+    if (is("constant-struct")) cudaMemcpyToSymbol(sizes, &onHost, sizeof onHost), fromStruct<<<1, 1>>>(zeros);
+    if (void* address; is("named")) cudaGetSymbolAddress(&address, named), byName<<<1, 1>>>(static_cast<int*>(address));
+    if (is("unmarked")) unmarked<<<1, 1>>>(zeros, zeros, 1);
+    if (is("global")) swapGlobal<<<1, 1>>>(zeros, 1);
+    if (is("shared")) swapShared<<<1, 1>>>(1);
+    if (is("local")) swapLocal<<<1, 1>>>(1);
+    for (int i = 9; is("later-launch") && i > 0; --i) swapGlobal<<<1, 1>>>(zeros, i);
+    if (is("reference")) turnLocal<<<1, 1>>>(zeros);
+    if (is("typedef")) fillTwice<<<1, 1>>>(zeros);
+    if (is("method")) copyByMethod<<<1, 1>>>(zeros);
+    if (is("lambda")) copyByLambda<<<1, 1>>>(zeros);
+    if (is("after-copy")) cudaMemset(zeros, 1, 1), stepThenSwap<<<1, 1>>>(reinterpret_cast<Point*>(zeros), zeros + 9);
+    if (is("declared")) declared<<<1, 1>>>(zeros, zeros);
+    if (is("assigned")) assigned<<<1, 1>>>(zeros, zeros);
+    if (is("declared-late")) declaredLate<<<1, 1>>>(zeros, zeros);
+    if (is("loop")) inLoop<<<1, 1>>>(zeros, zeros + 2);
+    if (is("array")) inArray<<<1, 1>>>(zeros, zeros);
+    if (is("broadcast")) broadcast<<<1, 64>>>(zeros);
+    if (is("overwritten")) shift<<<1, 64>>>(zeros);
+    if (is("warp")) passInWarp<<<1, 32>>>(zeros);
+    if (is("grid")) cudaLaunchCooperativeKernel(reinterpret_cast<void*>(passInGrid), 2, 1, arguments);
+}

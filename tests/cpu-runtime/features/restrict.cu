@@ -1,0 +1,172 @@
+// __restrict__ pointers that keep their promise, and look as if they might not.
+
+#include <cooperative_groups.h>
+
+#include "common.h"
+
+// Two parts of one array, and two pointers that only read.
+__global__ void add(const int* __restrict__ a, const int* __restrict__ b,
+                    int* const __restrict__ sum) {
+    sum[threadIdx.x] = a[threadIdx.x] + b[threadIdx.x] + 3;
+    sum[threadIdx.x] *= sum[threadIdx.x];
+}
+
+// The promise ends with the function, and this one tests for the case that would break it.
+__device__ void swapBits(int* __restrict__ a, int* __restrict__ b) {
+    if (a != b) *a ^= *b, *b ^= *a, *a ^= *b;
+}
+__global__ void sortLocal(int* out) {
+    int values[] = {0, 4, 3, 1, 2};
+    for (int i = 0; i < 5; ++i) {
+        int least = i;
+        for (int j = i; j < 5; ++j) least = values[j] < values[least] ? j : least;
+        swapBits(values + i, values + least);
+        out[i] = values[i];
+    }
+}
+
+// Other threads wrote `from` before the call, and read `to` after it.
+__device__ void smooth(const int* __restrict__ from, int* __restrict__ to) {
+    to[threadIdx.x] = from[threadIdx.x] + from[(threadIdx.x + 1) % 4];
+    __syncthreads();
+}
+__global__ void takeTurns(int* out) {
+    __shared__ int rows[2][4];
+    rows[0][threadIdx.x] = threadIdx.x;
+    __syncwarp(0xF);
+    for (int step = 0; step < 3; ++step) smooth(rows[step % 2], rows[1 - step % 2]);
+    out[threadIdx.x] = rows[1][3 - threadIdx.x];
+}
+__device__ int readBetweenWaits(const int* __restrict__ value) {
+    cooperative_groups::this_grid().sync();
+    return *value;
+}
+__global__ void acrossGrid(int* values) {
+    values[blockIdx.x] = 5 + blockIdx.x;
+    cooperative_groups::this_grid().sync();
+    values[2 + blockIdx.x] = readBetweenWaits(values + 1 - blockIdx.x);
+}
+
+// That of a local variable ends with its block or its loop.
+__global__ void inBlocks(int* out, int count, int choice) {
+    for (int* __restrict__ at = out; count-- > 0; ++at) *at = 1;
+    for (int i = 0; i < 2; ++i) {
+        int* __restrict__ next = out + i + 1;
+        *next += out[i];
+    }
+    {
+        int& __restrict__ first = out[0];
+        first += out[2];
+    }
+#pragma unroll
+    for (const int* __restrict__ at = out; at != out + 2; ++at) out[3] += *at;
+    switch (choice) {
+        case 0:
+            int* __restrict__ last;
+            last = out + 4, *last = 8;
+            break;
+        default: out[4] = 9;
+    }
+}
+
+// What it finds in memory, it has put there itself; or it points to other elements.
+__global__ void throughMemory(int* __restrict__ out, int** table) {
+    table[1] = out + 1;
+    *table[1] = 4;
+    __threadfence();
+    *table[0] = 6;
+    out[0] = out[1] + 1;
+}
+
+// These loops end only if pointers of two origins compare as equal.
+struct Node {
+    const Node* next;
+};
+__global__ void countRing(const Node* __restrict__ head, int* count) {
+    for (const Node* node = head->next; node != head; node = node->next) ++*count;
+}
+__device__ int distance(const int* __restrict__ at, const int* end) {
+    int steps = 0;
+    while (at != end) ++at, ++steps;
+    return steps;
+}
+__global__ void measure(int* out) { *out = distance(out, out + 5); }
+
+// A fence hands a value to another thread, and a volatile read is never moved.
+__global__ void lastBlockAdds(int* __restrict__ parts, int* __restrict__ count) {
+    __shared__ bool isLast;
+    if (threadIdx.x == 0) {
+        parts[blockIdx.x] = 1 + blockIdx.x;
+        __threadfence();
+        isLast = atomicAdd(count, 1) == 1;
+        __threadfence();
+    }
+    __syncthreads();
+    if (isLast && threadIdx.x == 1) parts[2] = parts[0] + parts[1];
+}
+__global__ void broadcast(int* __restrict__ values) {
+    if (threadIdx.x == 0) values[0] = 7;
+    __syncthreads();
+    values[1 + threadIdx.x] = *static_cast<volatile int*>(values);
+}
+
+// Where the translator must add nothing, or only what has no effect.
+typedef int* __restrict__ Output;
+struct Span {
+    __device__ Span(Output begin, Output* ends = nullptr)
+        : begin(begin), end(ends ? *ends : begin) {}
+    int* __restrict__ begin, *end;
+};
+constexpr __device__ int firstOf(const int* __restrict__ values) { return *values; }
+__device__ int one(const int* __restrict__) { return 1; }
+template <typename... Values>
+__device__ int sumOf(int (*read)(const int* __restrict__ from),
+                     const Values* __restrict__... values) {
+    return (read(values) + ...);
+}
+__global__ void lookAlikes(int* out) {
+    struct Pair {
+        int* __restrict__ first, *second;
+    };
+    Output rows[2], none = nullptr;
+    rows[0] = out + 1;
+    rows[1] = out + 2;
+    *rows[0] = sumOf(one, out, out), *rows[1] = firstOf(rows[0]) + !none;
+    *Pair{Span(out).begin, nullptr}.first = 1;
+}
+
+int main() {
+    {
+        Results values("parts", 4);
+        add<<<1, 2>>>(values, values, values + 2);
+    }
+    sortLocal<<<1, 1>>>(Results("sorted", 5));
+    takeTurns<<<1, 4>>>(Results("turns", 4));
+    {
+        Results values("grid", 4);
+        void* arguments[] = {&values.values};
+        cudaLaunchCooperativeKernel(reinterpret_cast<void*>(acrossGrid), 2, 1, arguments);
+    }
+    inBlocks<<<1, 1>>>(Results("blocks", 5), 3, 0);
+    int** table = nullptr;
+    if (cudaMallocManaged(&table, 2 * sizeof *table) != cudaSuccess) return 1;
+    {
+        Results values("memory", 3);
+        table[0] = values + 2;
+        throughMemory<<<1, 1>>>(values, table);
+    }
+    {
+        Results count("count", 1);
+        lastBlockAdds<<<2, 2>>>(Results("fence", 3), count);
+    }
+    {
+        Results count("ring", 1);
+        Node* ring = reinterpret_cast<Node*>(table);
+        ring[0].next = ring + 1, ring[1].next = ring;
+        for (int i = 0; i < 1000; ++i) countRing<<<1, 1>>>(ring, count);
+    }
+    measure<<<1, 1>>>(Results("distance", 1));
+    broadcast<<<1, 2>>>(Results("volatile", 3));
+    lookAlikes<<<1, 1>>>(Results("look-alikes", 3));
+    return cudaFree(table) != cudaSuccess;
+}

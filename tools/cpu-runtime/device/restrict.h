@@ -1,0 +1,38 @@
+// What the translator adds for a __restrict__ pointer, so that the checks can hold it to its
+// promise.
+
+#pragma once
+
+#include <type_traits>
+
+#include "interface.h"
+
+#ifdef CPU_RUNTIME_RESTRICT_KERNELS
+struct cpuRuntimeRestrictsKernels;  // tells the translator of nvcc's -restrict
+#endif
+
+namespace cpu_runtime {
+
+// The translator knows no types, so it also names variables that hold none.
+template <typename T>
+constexpr std::size_t restrictedPointersIn = 0;
+template <typename T>
+constexpr std::size_t restrictedPointersIn<T* __restrict> = 1;
+template <typename T>
+constexpr std::size_t restrictedPointersIn<T* const __restrict> = 1;
+template <typename T, std::size_t size>
+constexpr std::size_t restrictedPointersIn<T* __restrict (&)[size]> = size;  // as guard() leaves it
+
+// A variable of a function or a block; a kernel's parameter; or such a one under -restrict.
+enum class Promiser { Block, Kernel, Flag };
+
+// Only the library builds the Declaration, since the checks would watch that.
+template <typename T, Promiser kind>
+CPU_RUNTIME_INLINE void promise(std::uintptr_t variable, const char* name, const char* file,
+                                int line) {
+    constexpr bool isImplied = kind == Promiser::Flag && std::is_pointer_v<T>;
+    for (std::size_t i = 0; i < (isImplied ? 1 : restrictedPointersIn<T>); ++i)
+        makePromise(variable + i * sizeof(void*), kind != Promiser::Block, name, file, line);
+}
+
+}  // namespace cpu_runtime

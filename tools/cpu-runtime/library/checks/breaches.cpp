@@ -1,0 +1,119 @@
+#include "breaches.h"
+
+#include "findings.h"
+#include "races.h"
+#include "trial.h"
+
+namespace cpu_runtime {
+namespace {
+
+enum class Breach { OtherPointer, OtherThread };
+
+// An access to the memory itself, and an earlier one of this launch. At least one of them writes.
+struct Conflict {
+    Worker& worker;
+    const Access& access;
+    Party earlier;
+    bool isByOneThread;
+    const View *view, *earlierView;  // in the trial
+
+    std::uintptr_t nameFor(const Promise& promise, Breach breach) const {
+        const std::uintptr_t sites = access.site->key * 31 + siteOf(worker, earlier.stamp).key;
+        return (sites * 0x9E3779B97F4A7C15 + promise.declaration.line) * 4 + 1 + int(breach);
+    }
+
+    // Between threads, nvcc moves or drops only plain reads, and the stores that they are to see.
+    bool isPlainReadOfOther() const {
+        return !isByOneThread && !(access.isWrite && earlier.writes) &&
+               (access.isWrite ? earlier.stamp.kind() : access.kind) == AccessKind::Plain;
+    }
+
+    // It moves none across a fence, but grid.sync() has none that it knows of.
+    bool hasOnlyBarriers() const {
+        const BlockState& block = worker.block->checks;
+        const Stamp stamp = earlier.stamp;
+        if (stamp.clock < block.lastGridBarrier) return happensBefore(stamp, worker);
+        return isPlainlyBefore(stamp, worker) && stamp.clock >= block.cachedSince;
+    }
+
+    void tellOf(const Promise& promise) const {
+        const auto isBased = [&](const View* one) {
+            return promise.isOnlyWay ? !one->isBasedOn(loadedKey) : one->isBasedOn(promise.key);
+        };
+        if (isBased(view) != isBased(earlierView)) {
+            tellParent(worker, nameFor(promise, Breach::OtherPointer));
+        } else if (isBased(view) && isPlainReadOfOther()) {
+            tellParent(worker, nameFor(promise, Breach::OtherThread));
+        }
+    }
+
+    void confirm(const Promise& promise) const {
+        const PromiseState& state = worker.launch.promises;
+        const auto wasTold = [&](Breach breach) {
+            return state.suspects.count(nameFor(promise, breach)) != 0;
+        };
+        if (wasTold(Breach::OtherPointer)) {
+            suspectBreach(promise, "a __restrict__ pointer to memory that another pointer uses");
+        } else if ((!state.hasTrial || wasTold(Breach::OtherThread)) && isPlainReadOfOther() &&
+                   hasOnlyBarriers()) {
+            suspectBreach(promise, "a __restrict__ pointer to memory that another thread uses");
+        }
+    }
+
+    CPU_RUNTIME_RARE void suspectBreach(const Promise& promise, const char* title) const {
+        const Work& work = worker.work();
+        if (originOf(earlier.stamp.clock).work != &work || !isNewAt(access.site->stack->front()))
+            return;
+        const auto [name, file, line] = promise.declaration;
+        const std::string does = access.isWrite ? "writes the same place" : "reads the same place";
+        const std::string advice =
+            "nvcc may swap the two, even across a barrier. " +
+            format("Remove __restrict__ from '%s', at %s:%d.", name, basename(file), line);
+        suspect(
+            worker, Rank::Other, access.region,
+            inKernel(worker, title, {tell(earlier, &work, ""), thisThread(worker, does), advice},
+                     "broken-restrict"));
+    }
+
+    void judge(const std::vector<Promise>& promises) const {
+        for (const Promise& promise : promises) {
+            if (promise.region != access.region) continue;
+            const bool cameBefore = isByOneThread
+                                        ? earlier.stamp.clock < promise.start.clock
+                                        : happensBefore(earlier.stamp, promise.start, worker);
+            if (!cameBefore) view ? tellOf(promise) : confirm(promise);
+        }
+    }
+};
+
+void judgeAgainst(Worker& worker, const Access& access, const View* view, Party earlier,
+                  const void* address) {
+    if (earlier.stamp.clock < worker.work().firstClock) return;
+    const PromiseState& state = worker.launch.promises;
+    const bool isByOneThread = access.region->space == Space::Local || isOwn(earlier.stamp, worker);
+    if (isByOneThread && !state.isWatching) return;
+    const View* earlierView = view ? &lastUser(*access.region, address, earlier.writes) : nullptr;
+    const Conflict conflict{worker, access, earlier, isByOneThread, view, earlierView};
+    conflict.judge(state.ofLaunch);
+    conflict.judge(worker.fiber->checks->promises);
+}
+
+}  // namespace
+
+__attribute__((noinline)) void findBreaches(Worker& worker, const Access& access,
+                                            const View* view) {
+    const bool hasRaceCheck = !view && access.region->space != Space::Local;  // which leaves stamps
+    Cell* cell = &cellOf(access);
+    const char* at = static_cast<const char*>(access.address);
+    const std::size_t step = std::size_t{1} << access.region->shadow.shift;
+    for (const char* end = at + access.size; at < end; at += step, ++cell) {
+        judgeAgainst(worker, access, view, {cell->write, true}, at);
+        if (access.isWrite) judgeAgainst(worker, access, view, {cell->read, false}, at);
+        if (hasRaceCheck) continue;
+        const CommonState& common = *worker.launch.common;
+        (access.isWrite ? cell->write : cell->read) = stampOf(
+            common.clock, access.site - common.sites, worker.thread->rank, access.kind, true);
+    }
+}
+
+}  // namespace cpu_runtime

@@ -1,0 +1,189 @@
+// Keeps the promises of the __restrict__ pointers that exist, and starts the trial that tells those
+// pointers apart. A kernel's parameter needs none while it is the only way into its allocation.
+
+#include <algorithm>
+#include <utility>
+
+#include "breaches.h"
+#include "races.h"
+#include "stacks.h"
+#include "trial.h"
+#include "views.h"
+
+namespace cpu_runtime {
+namespace {
+
+// A loop that compares two pointers may never end in a trial. So that ends if a block takes this
+// many accesses and turns, and the kernel gets no other.
+constexpr std::uint32_t mostSteps = 1 << 24;
+constexpr std::uintptr_t tooLong = 4;  // no breach has this name
+struct LongKernels : std::set<const Kernel*> {};
+
+void needTrial(Worker& worker) {
+    PromiseState& state = worker.launch.promises;
+    if (worker.launch.trial || std::exchange(state.hasTrial, true)) return;
+    const Kernel* kernel = &worker.grid->launch.kernel;
+    if (theOne<LongKernels>().count(kernel)) return;
+    state.suspects = runAhead(worker);
+    if (state.suspects.erase(tooLong)) theOne<LongKernels>().insert(kernel);
+    state.isInTrial = worker.launch.trial != nullptr;
+    state.isWatching = state.isInTrial || !state.suspects.empty();
+    ++worker.launch.common->epoch;  // no read is routine
+}
+
+// False in the trials of other checks.
+bool isActive(const Worker& worker) {
+    return !worker.launch.trial || worker.launch.promises.isInTrial;
+}
+
+Region* regionOfPointer(Worker& worker, const char* pointer) {
+    Region& stack = worker.fiber->checks->region;
+    Region* region = stack.holds(pointer, 1) ? &stack : sharedRegionAt(pointer);
+    if (region) return region->holds(pointer, 1) ? region : nullptr;
+    region = liveRegionAt(pointer);
+    if (region) prepare(*region);
+    return region;
+}
+
+int waysInto(const Worker& worker, const Region& region) {
+    const std::string& arguments = worker.grid->launch.arguments;
+    int count = region.declaration.name ? 1 : 0;  // the kernel may use a variable by its name
+    for (std::size_t i = 0; i + sizeof(void*) <= arguments.size(); ++i) {
+        const void* pointer;
+        std::memcpy(static_cast<void*>(&pointer), &arguments[i], sizeof pointer);
+        count += region.holds(pointer, 1);
+    }
+    return count;
+}
+
+auto promiseWith(std::vector<Promise>& promises, std::uintptr_t key) {
+    return std::find_if(promises.begin(), promises.end(),
+                        [&](const Promise& promise) { return promise.key == key; });
+}
+
+// The promise with no key, which marks the start of the innermost PromiseScope.
+auto scopeIn(StackState& stack) {
+    auto promise = stack.promises.end() - 1;
+    while (promise->key != 0) --promise;
+    return promise;
+}
+
+// Looks for pointers that earlier work has left in memory.
+void checkLoad(Worker& worker, const Access& load) {
+    PromiseState& state = worker.launch.promises;
+    const Access access = state.isInTrial ? throughView(load) : load;
+    char** const words = static_cast<char**>(const_cast<void*>(access.address));
+    for (char** word = words; word < words + access.size / sizeof *word; ++word) {
+        for (const Promise& promise : state.ofLaunch) {
+            if (!promise.region->holds(*word, 1) || !promise.isOnlyWay ||
+                access.region->space == Space::Local ||
+                cellOf(access).write.clock >= worker.work().firstClock)
+                continue;
+            needTrial(worker);
+            if (state.isInTrial) *word = intoView(*word, *promise.region, loadedKey);
+        }
+    }
+}
+
+void checkInTrial(Worker& worker, const Access& seen) {
+    Promises::countStep(worker);
+    const View& view = viewOf(*seen.region);
+    const Access access = throughView(seen);
+    findBreaches(worker, access, &view);
+    noteUser(access, view);
+}
+
+void promiseForLaunch(Worker& worker, char*& pointer, Promise promise) {
+    PromiseState& state = worker.launch.promises;
+    auto made = promiseWith(state.ofLaunch, promise.key);
+    if (made == state.ofLaunch.end()) {
+        promise.region = regionOfPointer(worker, pointer);
+        if (!promise.region) return;
+        promise.isOnlyWay = waysInto(worker, *promise.region) == 1;
+        made = state.ofLaunch.insert(made, promise);
+        if (!promise.isOnlyWay) needTrial(worker);
+    }
+    if (state.isInTrial && !made->isOnlyWay) pointer = intoView(pointer, *made->region, made->key);
+}
+
+void promiseForBlock(Worker& worker, char*& pointer, Promise promise) {
+    StackState& stack = *worker.fiber->checks;
+    promise.region = regionOfPointer(worker, pointer);
+    if (!promise.region) return;
+    if (worker.launch.trial) {
+        pointer = intoView(pointer, *promise.region, promise.key);
+        promise.region = promise.region->view->original;
+    }
+    stack.isPromised |= promise.region == &stack.region;
+    promise.start = nextMoment(worker);
+    if (const auto old = promiseWith(stack.promises, promise.key); old != stack.promises.end())
+        return void(*old = promise);
+    // It holds from the start of its block. What came before the declaration matters only if nvcc
+    // cannot see that it was the same memory.
+    if (waysInto(worker, *promise.region) > 1) promise.start = scopeIn(stack)->start;
+    stack.promises.push_back(promise);
+}
+
+}  // namespace
+
+void makePromise(std::uintptr_t variable, bool isKernels, const char* name, const char* file,
+                 int line) {
+    if (!checked || !isActive(*checked)) return;
+    Worker& worker = *checked;
+    // The same for each thread that comes by the same calls.
+    const std::uintptr_t depth =
+        std::uintptr_t(worker.fiber->stack) + worker.fiber->size - variable;
+    const Promise promise{{name, file, line}, depth << 32 | line};
+    char*& pointer = *bitCast<char**>(variable);
+    if (isKernels) return promiseForLaunch(worker, pointer, promise);
+    if (worker.launch.promises.isWatching) promiseForBlock(worker, pointer, promise);
+}
+
+PromiseScope::PromiseScope() {
+    if (!checked) return;
+    needTrial(*checked);
+    if (checked->launch.promises.isWatching)
+        checked->fiber->checks->promises.push_back({{}, 0, nullptr, nextMoment(*checked)});
+}
+
+PromiseScope::~PromiseScope() {
+    if (!checked || !checked->launch.promises.isWatching) return;
+    StackState& stack = *checked->fiber->checks;
+    stack.promises.erase(scopeIn(stack), stack.promises.end());
+    finishStore();
+}
+
+void Promises::launchStarted(Worker& worker) {
+    PromiseState& state = worker.launch.promises;
+    state.ofLaunch.clear();
+    state.suspects.clear();
+    state.hasTrial = state.isWatching = false;
+}
+
+void Promises::countStep(Worker& worker) {
+    if (++worker.launch.promises.steps < mostSteps) return;
+    tellParent(worker, tooLong);
+    endTrial(worker, "");
+}
+
+void Promises::threadPaused(Worker& worker) {
+    if (worker.launch.promises.isInTrial) finishStore();
+}
+
+__attribute__((noinline)) void Promises::check(Worker& worker, const Access& access) {
+    if (!isActive(worker)) return;
+    if (access.size >= sizeof(void*) && access.isRead()) checkLoad(worker, access);
+    if (worker.launch.trial) return checkInTrial(worker, access);
+    const BlockState& block = worker.block->checks;
+    const bool hasMetOthers =
+        std::max(block.lastBarrier, worker.thread->checks.lastWarpOperation) > block.startClock;
+    if (hasMetOthers || worker.launch.promises.isWatching) findBreaches(worker, access, nullptr);
+}
+
+void Promises::checkStack(Worker& worker, Access access, const void* code) {
+    access.region = &worker.fiber->checks->region;
+    access.site = &siteAt(worker, code);
+    check(worker, access);
+}
+
+}  // namespace cpu_runtime

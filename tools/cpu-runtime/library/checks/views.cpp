@@ -1,0 +1,93 @@
+#include "views.h"
+
+#include <algorithm>
+#include <deque>
+#include <map>
+
+#include "trial.h"
+
+namespace cpu_runtime {
+namespace {
+
+struct Views {
+    std::deque<View> all;
+    std::map<std::pair<const View*, std::uintptr_t>, const View*> children;
+    struct {
+        char* to;
+        const char* from;
+        std::size_t size;
+    } store;  // whose value is known only after it
+};
+
+const View& addView(Region& region, const View* parent, std::uintptr_t key) {
+    std::deque<View>& all = theOne<Views>().all;
+    if (all.size() > UINT16_MAX) endTrial(*checked, "");
+    auto* lastUsers =
+        parent ? parent->lastUsers : reinterpret_cast<std::uint16_t*>(mapMemory(4 * region.size));
+    return *(region.view =
+                 &all.emplace_back(View{&region, parent ? parent->original : &region, parent, key,
+                                        std::uint16_t(all.size()), lastUsers}));
+}
+
+std::uint16_t* usersAt(const Region& region, const void* address, bool ofWrite) {
+    return region.view->lastUsers + ofWrite * region.size +
+           (static_cast<const char*>(address) - region.start);
+}
+
+}  // namespace
+
+const View& viewOf(Region& region) {
+    return region.view ? *region.view : addView(region, nullptr, 0);
+}
+
+char* intoView(const char* pointer, Region& region, std::uintptr_t key) {
+    const View& parent = viewOf(region);
+    const View*& view = theOne<Views>().children[{&parent, key}];
+    if (!view && parent.isBasedOn(key)) view = &parent;
+    if (!view) {
+        Region copy;
+        copy.gap = 4096;
+        const std::size_t offset = copy.gap + std::uintptr_t(region.start) % 4096;  // aligned alike
+        copy.start = mapMemory(offset + region.size + copy.gap) + offset;
+        copy.size = region.size;
+        copy.isPrepared = true;
+        view = &addView(addRegion(copy), &parent, key);
+    }
+    return view->region->start + (pointer - region.start);
+}
+
+void finishStore() {
+    auto& store = theOne<Views>().store;
+    if (store.size != 0) std::memcpy(store.to, store.from, std::exchange(store.size, 0));
+}
+
+Access throughView(const Access& access) {
+    auto& store = theOne<Views>().store;
+    const std::size_t size = store.size;
+    finishStore();
+    // The read of a struct comes between the news of its store and the store itself.
+    if (!access.isWrite) store.size = size;
+
+    const View* view = access.region->view;
+    if (!view || !view->parent) return access;
+    char* const seen = static_cast<char*>(const_cast<void*>(access.address));
+    char* const real = view->original->start + (seen - view->region->start);
+    std::memcpy(seen, real, access.size);
+    if (access.isWrite) store = {real, seen, access.size};
+    Access original = access;
+    original.address = real;
+    original.region = view->original;
+    return original;
+}
+
+const View& lastUser(Region& region, const void* address, bool ofWrite) {
+    const View& first = viewOf(region);
+    const std::uint16_t number = *usersAt(region, address, ofWrite);
+    return number == 0 ? first : theOne<Views>().all[number];
+}
+
+void noteUser(const Access& access, const View& view) {
+    std::fill_n(usersAt(*access.region, access.address, access.isWrite), access.size, view.number);
+}
+
+}  // namespace cpu_runtime

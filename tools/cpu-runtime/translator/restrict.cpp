@@ -1,0 +1,155 @@
+// __restrict__ parameters and local variables, for the checks, which may give them another value.
+//
+//   { int* __restrict__ p = q;   { PromiseScope scope; int* __restrict__ p = q; promise(&p);
+//
+// nvcc makes no use of the word on a member, a global variable, a cast or a result.
+
+#include <algorithm>
+
+#include "expressions.h"
+#include "passes.h"
+
+namespace {
+
+class Announcer {
+public:
+    explicit Announcer(Source& source) : source_(source) {
+        for (Index i = 0; i < source.size(); ++i) {
+            restrictsKernels_ |= source[i] == "cpuRuntimeRestrictsKernels";
+            if (!source[i].isOneOf({"typedef", "using"})) continue;
+            const Range alias{i + 1, skipTo(source, i, {";"})};
+            if (!mayRestrict(alias)) continue;
+            words_.push_back(source[declaredName(source, alias, source[i] == "using").at].text);
+        }
+    }
+
+    void announce(const Function& function) {
+        if (source_.has(function.head, {"constexpr"})) return;  // it may have no PromiseScope
+        announceParameters(function);
+        for (Index i = function.body.begin + 1; i < function.body.end; ++i) {
+            if (source_[i - 1].isOneOf({";", "{", "}"})) announceLocals(i, function);
+            if (source_[i] == "for") announceInLoop(i);
+            if (beginsLambda(source_, i))
+                announceParameters(functionFrom(source_, source_[i].partner + 1));
+            if (source_[i].isOneOf({"struct", "class", "union"})) i = endOfClass(source_, i);
+        }
+    }
+
+private:
+    bool mayRestrict(Range code) const {
+        for (Index i = code.begin; i < code.end; ++i) {
+            if (std::count(words_.begin(), words_.end(), source_[i].text)) return true;
+        }
+        return false;
+    }
+
+    static std::string scope(Index at) {
+        return " ::cpu_runtime::PromiseScope cpuRuntimeScope" + std::to_string(at) + ";";
+    }
+
+    std::string promise(Index name, const std::string& variable, const char* kind) const {
+        return " ::cpu_runtime::promise<decltype(" + variable +
+               "), ::cpu_runtime::Promiser::" + kind + ">((::std::uintptr_t)__builtin_addressof(" +
+               variable + "), " + nameAndPlace(source_[name]) + ")";
+    }
+
+    std::string promiseInPlace(Index name, const char* kind = "Block") const {
+        return promise(name, std::string(source_[name].text), kind);
+    }
+
+    // Whether the word stands between this sign and the name.
+    bool isRestricted(Index name, std::string_view sign) const {
+        return source_[name - 2] == sign &&
+               source_[name - 1].isOneOf({"__restrict__", "__restrict"});
+    }
+
+    // A reference cannot change, and a variable whose address is taken is slow under the checks. So
+    // a copy makes the promise, and another variable of the name hides the first up to the brace.
+    std::string promiseByCopy(Index name, Index brace, const char* kind = "Block") {
+        const bool isReference = isRestricted(name, "&");
+        const std::string text(source_[name].text), copy = text + "_restricted";
+        source_.prepend(brace, "}");
+        return " auto* __restrict__ " + copy + (isReference ? " = __builtin_addressof(" : " = (") +
+               text + ");" + promise(name, copy, kind) + "; { decltype(" + text + ") " + text +
+               (isReference ? " = *" : " = ") + copy + ";";
+    }
+
+    void announceParameters(const Function& function) {
+        const Index name = declaredName(source_, function.head).at;
+        const bool isCallOperator = source_[name] == "operator" && source_[name + 1] == "(";
+        const Index open = skipTo(source_, isCallOperator ? name + 3 : name, {"("});
+        if (open >= function.head.end || source_[function.body.begin] != "{") return;
+        const bool isImplied = function.isKernel && restrictsKernels_;
+        const char* kind = function.isKernel ? "Kernel" : "Block";
+        std::string statements;
+        for (const Range parameter : splitList(source_, {open + 1, source_[open].partner})) {
+            const auto [at, exists] = declaredName(source_, parameter);
+            if (!exists || source_[at - 1] == "...") continue;
+            if (source_[at + 1] != "[" && (isRestricted(at, "*") || isRestricted(at, "&"))) {
+                statements += promiseByCopy(at, function.body.end - 1, kind);
+            } else if (isImplied || mayRestrict(parameter)) {
+                statements += promiseInPlace(at, isImplied ? "Flag" : kind) + ";";
+            }
+        }
+        if (statements.empty()) return;
+        source_.append(function.body.begin, (function.isKernel ? "" : scope(open)) + statements);
+    }
+
+    // Those that the statement from `begin` declares, if it may be one of ours.
+    std::vector<Index> namesAt(Index begin) const {
+        const Range statement{begin, skipTo(source_, begin, {";"})};
+        const Range type{begin, skipTo(source_, begin, {"=", "{", "(", ";"})};
+        if (source_[statement.end] != ";" || !mayRestrict(type) ||
+            source_.has(type, {"__shared__", "constexpr", "extern", "static"}))
+            return {};
+        return declaredVariables(source_, statement);
+    }
+
+    void announceLocals(Index begin, const Function& function) {
+        const std::vector<Index> names = namesAt(begin);
+        if (names.empty()) return;
+        const Index end = skipTo(source_, begin, {";"}), brace = skipTo(source_, end, {});
+        const Range block{source_[brace].partner, brace};
+        if (source_[brace] != "}" || canBeJumpedPast(source_, block, function)) return;
+        source_.append(block.begin, scope(begin));
+        for (const Index name : names) {
+            source_.append(end, isRestricted(name, "&") ? promiseByCopy(name, brace)
+                                                        : promiseInPlace(name) + ";");
+            announceAssignments(name, {end, brace});
+        }
+    }
+
+    void announceAssignments(Index name, Range rest) {
+        for (Index i = rest.begin; i < rest.end; ++i) {
+            if (source_[i] != source_[name].text || !startsStatement(source_, i)) continue;
+            const Index next = source_[i + 1] == "[" ? source_[i + 1].partner + 1 : i + 1;
+            const Index end = skipTo(source_, i, {";"});
+            if (source_[next] == "=" && source_[skipTo(source_, i, {})] == "}")
+                source_.prepend(end, "," + promiseInPlace(name));
+        }
+    }
+
+    // for (INIT; ...)   if (PromiseScope scope; false) {} else if (INIT; promise(), false) {} else
+    // for (; ...)
+    void announceInLoop(Index keyword) {
+        std::string promises;
+        for (const Index name : namesAt(keyword + 2)) promises += promiseInPlace(name) + ",";
+        // A pragma must stay next to its loop.
+        if (promises.empty() || source_[keyword].space.find("#pragma") != std::string_view::npos)
+            return;
+        source_.replace(keyword, "if (" + scope(keyword) + " false) {} else if");
+        source_.append(skipTo(source_, keyword + 2, {";"}), promises + " false) {} else for (;");
+    }
+
+    Source& source_;
+    std::vector<std::string_view> words_{"__restrict__",
+                                         "__restrict"};  // and the names of such types
+    bool restrictsKernels_ = false;
+};
+
+}  // namespace
+
+void announceRestricted(Source& source, const Declarations& declarations) {
+    Announcer announcer(source);
+    for (const Function& function : declarations.functions) announcer.announce(function);
+}
