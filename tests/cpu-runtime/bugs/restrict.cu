@@ -41,7 +41,7 @@ __global__ void swapGlobal(int* values, int i) { swapBits(values + i, values + 1
 __global__ void swapShared(int i) { __shared__ int values[2]; values[0] = values[1] = 1; swapBits(values + i, values + 1); }
 __global__ void swapLocal(int i) { int values[2] = {1, 2}; swapBits(values + i, values + 1); }
 struct Point { int x, y; };
-__device__ void turn(const Point& __restrict__ from, Point& __restrict__ to) { to.x = -from.y, to.y = from.x; }  // @reference
+constexpr __device__ void turn(const Point& __restrict__ from, Point& __restrict__ to) { to.x = -from.y, to.y = from.x; }  // @reference
 __global__ void turnLocal(int* out) { Point point{1, 2}; turn(point, point); *out = point.y; }
 typedef int* __restrict__ Output;
 using Input = const int* const __restrict__;
@@ -57,7 +57,7 @@ __device__ void step(Point* __restrict__ to, const Point* __restrict__ from) { *
 __global__ void stepThenSwap(Point* points, int* values) { step(points, points); swapBits(values + points->x, values); }  // @after-copy
 
 // Local variables.
-__global__ void declared(int* x, int* y) { int *__restrict__ a = x, *b = y; *a = 1, *b = 2; }  // @declared
+__global__ void declared(int* x, int* y) { int *b = y, (*__restrict__ a)[2] = (int (*)[2])x; **a = 1, *b = 2; }  // @declared
 __global__ void assigned(int* x, int* y) { int* __restrict__ a; if (x) a = x; *a = 1, *y = 2; }  // @assigned
 __global__ void declaredLate(int* x, int* y) { *y = 1; Input a = x; y[1] = *a; }  // @declared-late
 __global__ void inLoop(int* x, int* y) { for (int* __restrict__ a = x; !*y; ++a) *a = 1; }  // @loop

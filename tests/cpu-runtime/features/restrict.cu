@@ -118,6 +118,7 @@ struct Span {
     int* __restrict__ begin, *end;
 };
 constexpr __device__ int firstOf(const int* __restrict__ values) { return *values; }
+constexpr int six = 6;
 __device__ int one(const int* __restrict__) { return 1; }
 template <typename... Values>
 __device__ int sumOf(int (*read)(const int* __restrict__ from),
@@ -128,6 +129,7 @@ __global__ void lookAlikes(int* out) {
     struct Pair {
         int* __restrict__ first, *second;
     };
+    static_assert(firstOf(&six) == 6);
     Output rows[2], none = nullptr;
     rows[0] = out + 1;
     rows[1] = out + 2;

@@ -166,10 +166,8 @@ std::uintptr_t takeAddress(OperandPlace place);
 // The variable at this address is a __restrict__ pointer. It may get another value for its place.
 void makePromise(std::uintptr_t variable, bool isKernels, const char* name, const char* file,
                  int line);
-struct PromiseScope {  // it ends those of a block or a function
-    PromiseScope();
-    ~PromiseScope();
-};
+void beginPromises();  // of a block or a function
+void endPromises();
 
 // A size of 0 asks for the launch's dynamic shared memory.
 void* sharedMemory(std::size_t size, std::size_t alignment, const Declaration& declaration,

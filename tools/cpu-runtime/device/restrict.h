@@ -35,4 +35,14 @@ CPU_RUNTIME_INLINE void promise(std::uintptr_t variable, const char* name, const
         makePromise(variable + i * sizeof(void*), kind != Promiser::Block, name, file, line);
 }
 
+CPU_RUNTIME_INLINE constexpr bool beginScope() {
+    if (!__builtin_is_constant_evaluated()) beginPromises();
+    return true;
+}
+
 }  // namespace cpu_runtime
+
+// For the attribute `cleanup`, since a constexpr function may have no variable with a destructor.
+CPU_RUNTIME_INLINE constexpr void cpuRuntimeEndScope(bool*) {
+    if (!__builtin_is_constant_evaluated()) cpu_runtime::endPromises();
+}

@@ -1,6 +1,6 @@
 // __restrict__ parameters and local variables, for the checks, which may give them another value.
 //
-//   { int* __restrict__ p = q;   { PromiseScope scope; int* __restrict__ p = q; promise(&p);
+//   { int* __restrict__ p = q;   { SCOPE; int* __restrict__ p = q; promise(&p);
 //
 // nvcc makes no use of the word on a member, a global variable, a cast or a result.
 
@@ -19,12 +19,12 @@ public:
             if (!source[i].isOneOf({"typedef", "using"})) continue;
             const Range alias{i + 1, skipTo(source, i, {";"})};
             if (!mayRestrict(alias)) continue;
-            words_.push_back(source[declaredName(source, alias, source[i] == "using").at].text);
+            const Name name = declaredName(source, alias, source[i] == "using");
+            if (name.exists) words_.push_back(source[name.at].text);
         }
     }
 
     void announce(const Function& function) {
-        if (source_.has(function.head, {"constexpr"})) return;  // it may have no PromiseScope
         announceParameters(function);
         for (Index i = function.body.begin + 1; i < function.body.end; ++i) {
             if (source_[i - 1].isOneOf({";", "{", "}"})) announceLocals(i, function);
@@ -38,19 +38,22 @@ public:
 private:
     bool mayRestrict(Range code) const {
         for (Index i = code.begin; i < code.end; ++i) {
+            if (source_[i] == "{") i = source_[i].partner;
             if (std::count(words_.begin(), words_.end(), source_[i].text)) return true;
         }
         return false;
     }
 
     static std::string scope(Index at) {
-        return " ::cpu_runtime::PromiseScope cpuRuntimeScope" + std::to_string(at) + ";";
+        return " __attribute__((cleanup(cpuRuntimeEndScope))) bool cpuRuntimeScope" +
+               std::to_string(at) + " = ::cpu_runtime::beginScope();";
     }
 
     std::string promise(Index name, const std::string& variable, const char* kind) const {
-        return " ::cpu_runtime::promise<decltype(" + variable +
-               "), ::cpu_runtime::Promiser::" + kind + ">((::std::uintptr_t)__builtin_addressof(" +
-               variable + "), " + nameAndPlace(source_[name]) + ")";
+        const std::string types = "decltype(" + variable + "), ::cpu_runtime::Promiser::" + kind;
+        return " (__builtin_is_constant_evaluated() ? void() : ::cpu_runtime::promise<" + types +
+               ">((::std::uintptr_t)__builtin_addressof(" + variable + "), " +
+               nameAndPlace(source_[name]) + "))";
     }
 
     std::string promiseInPlace(Index name, const char* kind = "Block") const {
@@ -98,9 +101,8 @@ private:
     // Those that the statement from `begin` declares, if it may be one of ours.
     std::vector<Index> namesAt(Index begin) const {
         const Range statement{begin, skipTo(source_, begin, {";"})};
-        const Range type{begin, skipTo(source_, begin, {"=", "{", "(", ";"})};
-        if (source_[statement.end] != ";" || !mayRestrict(type) ||
-            source_.has(type, {"__shared__", "constexpr", "extern", "static"}))
+        if (source_[statement.end] != ";" || !mayRestrict(statement) ||
+            source_.has(statement, {"__shared__", "constexpr", "extern", "static"}))
             return {};
         return declaredVariables(source_, statement);
     }
@@ -129,8 +131,8 @@ private:
         }
     }
 
-    // for (INIT; ...)   if (PromiseScope scope; false) {} else if (INIT; promise(), false) {} else
-    // for (; ...)
+    // for (INIT; ...) becomes
+    // if (SCOPE; false) {} else if (INIT; promise(), false) {} else for (; ...)
     void announceInLoop(Index keyword) {
         std::string promises;
         for (const Index name : namesAt(keyword + 2)) promises += promiseInPlace(name) + ",";
@@ -142,8 +144,8 @@ private:
     }
 
     Source& source_;
-    std::vector<std::string_view> words_{"__restrict__",
-                                         "__restrict"};  // and the names of such types
+    // And the names of types that have one of them.
+    std::vector<std::string_view> words_{"__restrict__", "__restrict"};
     bool restrictsKernels_ = false;
 };
 

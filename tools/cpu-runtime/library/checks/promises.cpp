@@ -61,7 +61,7 @@ auto promiseWith(std::vector<Promise>& promises, std::uintptr_t key) {
                         [&](const Promise& promise) { return promise.key == key; });
 }
 
-// The promise with no key, which marks the start of the innermost PromiseScope.
+// The promise with no key, which marks the start of the innermost scope.
 auto scopeIn(StackState& stack) {
     auto promise = stack.promises.end() - 1;
     while (promise->key != 0) --promise;
@@ -139,14 +139,14 @@ void makePromise(std::uintptr_t variable, bool isKernels, const char* name, cons
     if (worker.launch.promises.isWatching) promiseForBlock(worker, pointer, promise);
 }
 
-PromiseScope::PromiseScope() {
+void beginPromises() {
     if (!checked) return;
     needTrial(*checked);
     if (checked->launch.promises.isWatching)
         checked->fiber->checks->promises.push_back({{}, 0, nullptr, nextMoment(*checked)});
 }
 
-PromiseScope::~PromiseScope() {
+void endPromises() {
     if (!checked || !checked->launch.promises.isWatching) return;
     StackState& stack = *checked->fiber->checks;
     stack.promises.erase(scopeIn(stack), stack.promises.end());
