@@ -4,6 +4,7 @@
 
 #include "planted.h"
 
+// clang-format off
 // A kernel's parameters.
 __global__ void twoSteps(const int* __restrict__ in, int* __restrict__ out) {
     *out = 1;      // @parameters

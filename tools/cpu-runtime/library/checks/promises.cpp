@@ -73,14 +73,14 @@ void checkLoad(Worker& worker, const Access& load) {
     PromiseState& state = worker.launch.promises;
     const Access access = state.isInTrial ? throughView(load) : load;
     char** const words = static_cast<char**>(const_cast<void*>(access.address));
-    for (char** word = words; word < words + access.size / sizeof *word; ++word) {
+    for (std::size_t i = 0; i < access.size / sizeof(void*); ++i) {
         for (const Promise& promise : state.ofLaunch) {
-            if (!promise.region->holds(*word, 1) || !promise.isOnlyWay ||
+            if (!promise.region->holds(words[i], 1) || !promise.isOnlyWay ||
                 access.region->space == Space::Local ||
                 cellOf(access).write.clock >= worker.work().firstClock)
                 continue;
             needTrial(worker);
-            if (state.isInTrial) *word = intoView(*word, *promise.region, loadedKey);
+            if (state.isInTrial) words[i] = intoView(words[i], *promise.region, loadedKey);
         }
     }
 }
