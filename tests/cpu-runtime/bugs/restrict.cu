@@ -81,6 +81,8 @@ __device__ int passOn(int* __restrict__ lanes) {
     return lanes[threadIdx.x ^ 1];  // @warp
 }
 __global__ void passInWarp(int* out) { __shared__ int lanes[32]; out[threadIdx.x] = passOn(lanes); }
+__device__ void storeAndWait(int* __restrict__ to) { to[threadIdx.x] = 1; __syncthreads(); }  // @after-return
+__global__ void readAfterCall(int* values) { storeAndWait(values); values[2 + threadIdx.x] = values[1 - threadIdx.x]; }  // @after-return
 __global__ void passInGrid(int* __restrict__ values) {
     values[blockIdx.x] = 1;  // @grid
     cooperative_groups::this_grid().sync();
@@ -116,5 +118,6 @@ void plant() {
     if (is("broadcast")) broadcast<<<1, 64>>>(zeros);
     if (is("overwritten")) shift<<<1, 64>>>(zeros);
     if (is("warp")) passInWarp<<<1, 32>>>(zeros);
+    if (is("after-return")) readAfterCall<<<1, 2>>>(zeros);
     if (is("grid")) cudaLaunchCooperativeKernel(reinterpret_cast<void*>(passInGrid), 2, 1, arguments);
 }

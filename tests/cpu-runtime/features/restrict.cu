@@ -28,13 +28,29 @@ __global__ void sortLocal(int* out) {
 // Other threads wrote `from` before the call, and read `to` after it.
 __device__ void smooth(const int* __restrict__ from, int* __restrict__ to) {
     to[threadIdx.x] = from[threadIdx.x] + from[(threadIdx.x + 1) % 4];
-    __syncthreads();
 }
 __global__ void takeTurns(int* out) {
     __shared__ int rows[2][4];
     rows[0][threadIdx.x] = threadIdx.x;
     __syncwarp(0xF);
-    for (int step = 0; step < 3; ++step) smooth(rows[step % 2], rows[1 - step % 2]);
+    for (int step = 0; step < 3; ++step) {
+        smooth(rows[step % 2], rows[1 - step % 2]);
+        __syncthreads();
+    }
+    out[threadIdx.x] = rows[1][3 - threadIdx.x];
+}
+__device__ void smoothAndWait(const int* __restrict__ from, int* __restrict__ to) {
+    smooth(from, to);
+    __syncthreads();
+}
+__global__ void waitTwice(int* out) {
+    __shared__ int rows[2][4];
+    rows[0][threadIdx.x] = threadIdx.x;
+    __syncthreads();
+    for (int step = 0; step < 3; ++step) {
+        smoothAndWait(rows[step % 2], rows[1 - step % 2]);
+        __syncthreads();
+    }
     out[threadIdx.x] = rows[1][3 - threadIdx.x];
 }
 __device__ int readBetweenWaits(const int* __restrict__ value) {
@@ -144,6 +160,7 @@ int main() {
     }
     sortLocal<<<1, 1>>>(Results("sorted", 5));
     takeTurns<<<1, 4>>>(Results("turns", 4));
+    waitTwice<<<1, 4>>>(Results("two barriers", 4));
     {
         Results values("grid", 4);
         void* arguments[] = {&values.values};

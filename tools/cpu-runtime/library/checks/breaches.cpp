@@ -40,9 +40,9 @@ struct Conflict {
         const auto isBased = [&](const View* one) {
             return promise.isOnlyWay ? !one->isBasedOn(loadedKey) : one->isBasedOn(promise.key);
         };
-        if (isBased(view) != isBased(earlierView)) {
+        if (promise.end == 0 && isBased(view) != isBased(earlierView)) {
             tellParent(worker, nameFor(promise, Breach::OtherPointer));
-        } else if (isBased(view) && isPlainReadOfOther()) {
+        } else if (isBased(earlierView) && isPlainReadOfOther()) {
             tellParent(worker, nameFor(promise, Breach::OtherThread));
         }
     }
@@ -75,13 +75,21 @@ struct Conflict {
                      "broken-restrict"));
     }
 
+    // A barrier within a promise does not order what was done through its pointer. So for other
+    // threads, the promise lasts until they meet again.
+    bool isCoveredBy(const Promise& promise) const {
+        if (isByOneThread) return promise.end == 0 && earlier.stamp.clock >= promise.start.clock;
+        if (happensBefore(earlier.stamp, promise.start, worker)) return false;
+        Stamp atEnd = earlier.stamp;
+        atEnd.clock = promise.end;
+        return promise.end == 0 ||
+               (earlier.stamp.clock < promise.end && !isPlainlyBefore(atEnd, worker));
+    }
+
     void judge(const std::vector<Promise>& promises) const {
         for (const Promise& promise : promises) {
-            if (promise.region != access.region) continue;
-            const bool cameBefore = isByOneThread
-                                        ? earlier.stamp.clock < promise.start.clock
-                                        : happensBefore(earlier.stamp, promise.start, worker);
-            if (!cameBefore) view ? tellOf(promise) : confirm(promise);
+            if (promise.region == access.region && isCoveredBy(promise))
+                view ? tellOf(promise) : confirm(promise);
         }
     }
 };
@@ -96,6 +104,7 @@ void judgeAgainst(Worker& worker, const Access& access, const View* view, Party 
     const Conflict conflict{worker, access, earlier, isByOneThread, view, earlierView};
     conflict.judge(state.ofLaunch);
     conflict.judge(worker.fiber->checks->promises);
+    conflict.judge(worker.fiber->checks->endedPromises);
 }
 
 }  // namespace

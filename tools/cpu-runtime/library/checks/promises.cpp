@@ -61,11 +61,9 @@ auto promiseWith(std::vector<Promise>& promises, std::uintptr_t key) {
                         [&](const Promise& promise) { return promise.key == key; });
 }
 
-// The promise with no key, which marks the start of the innermost scope.
-auto scopeIn(StackState& stack) {
-    auto promise = stack.promises.end() - 1;
-    while (promise->key != 0) --promise;
-    return promise;
+// The clock of the thread's latest barrier or warp operation, or else of the start of its block.
+std::uint32_t lastMeeting(const Worker& worker) {
+    return std::max(worker.block->checks.lastBarrier, worker.thread->checks.lastWarpOperation);
 }
 
 // Looks for pointers that earlier work has left in memory.
@@ -120,7 +118,10 @@ void promiseForBlock(Worker& worker, char*& pointer, Promise promise) {
         return void(*old = promise);
     // It holds from the start of its block. What came before the declaration matters only if nvcc
     // cannot see that it was the same memory.
-    if (waysInto(worker, *promise.region) > 1) promise.start = scopeIn(stack)->start;
+    const auto isScope = [](const Promise& one) { return one.key == 0; };
+    if (waysInto(worker, *promise.region) > 1)
+        promise.start =
+            std::find_if(stack.promises.rbegin(), stack.promises.rend(), isScope)->start;
     stack.promises.push_back(promise);
 }
 
@@ -139,6 +140,7 @@ void makePromise(std::uintptr_t variable, bool isKernels, const char* name, cons
     if (worker.launch.promises.isWatching) promiseForBlock(worker, pointer, promise);
 }
 
+// A promise with no key marks the start of the scope.
 void beginPromises() {
     if (!checked) return;
     needTrial(*checked);
@@ -149,7 +151,15 @@ void beginPromises() {
 void endPromises() {
     if (!checked || !checked->launch.promises.isWatching) return;
     StackState& stack = *checked->fiber->checks;
-    stack.promises.erase(scopeIn(stack), stack.promises.end());
+    const std::uint32_t end = lastMeeting(*checked);
+    for (; stack.promises.back().key != 0; stack.promises.pop_back()) {
+        Promise& promise = stack.promises.back();
+        if (end < promise.start.clock) continue;
+        promise.end = end;
+        const auto old = promiseWith(stack.endedPromises, promise.key);
+        (old == stack.endedPromises.end() ? stack.endedPromises.emplace_back() : *old) = promise;
+    }
+    stack.promises.pop_back();
     finishStore();
 }
 
@@ -174,9 +184,7 @@ __attribute__((noinline)) void Promises::check(Worker& worker, const Access& acc
     if (!isActive(worker)) return;
     if (access.size >= sizeof(void*) && access.isRead()) checkLoad(worker, access);
     if (worker.launch.trial) return checkInTrial(worker, access);
-    const BlockState& block = worker.block->checks;
-    const bool hasMetOthers =
-        std::max(block.lastBarrier, worker.thread->checks.lastWarpOperation) > block.startClock;
+    const bool hasMetOthers = lastMeeting(worker) > worker.block->checks.startClock;
     if (hasMetOthers || worker.launch.promises.isWatching) findBreaches(worker, access, nullptr);
 }
 

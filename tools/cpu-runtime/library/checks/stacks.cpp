@@ -86,6 +86,7 @@ void Stacks::fiberStarted(Fiber& fiber) {
     forgetLocals(stack);
     stack.context = 0;
     stack.promises.clear();
+    stack.endedPromises.clear();
     stack.isPromised = false;
 }
 

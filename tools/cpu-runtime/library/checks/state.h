@@ -124,7 +124,8 @@ struct Promise {
     std::uintptr_t key;  // of its view
     Region* region;
     Moment start;
-    bool isOnlyWay;  // into that region, among the kernel's arguments
+    std::uint32_t end;  // 0, or the clock of the last barrier or warp operation before it
+    bool isOnlyWay;     // into that region, among the kernel's arguments
 };
 
 struct PromiseState {
@@ -153,8 +154,8 @@ struct StackState {
     bool hasUnaligned;
     Region region;  // the whole stack
     Bits gaps;
-    std::vector<Promise> promises;
-    bool isPromised;  // one of them has pointed into this stack
+    std::vector<Promise> promises, endedPromises;
+    bool isPromised;  // one has pointed into this stack
 
     bool isMarked(const void* address, std::size_t size) const {
         const std::size_t offset = static_cast<const char*>(address) - region.start;
