@@ -188,7 +188,16 @@ __global__ void handToFirst(int* out) {
     }
 }
 
+__global__ void resetAfterFence(int* sum) {
+    atomicAdd(sum, 1);
+    __threadfence();
+    __syncthreads();
+    if (threadIdx.x == 0) *sum = 0;  // @fenced-reset
+    atomicAdd(sum, 1);               // @fenced-reset
+}
+
 void plant() {
+    if (is("fenced-reset")) resetAfterFence<<<1, 64>>>(zeros);
     if (is("no-offset")) noOffset<<<1, 4, 32>>>(zeros);
     if (is("to-first-lane")) handToFirst<<<1, 32>>>(zeros);
     if (is("overlapping-parts")) twoParts<<<1, 8, 96>>>();

@@ -345,8 +345,10 @@ bool mayLackFence(Worker& worker) {
 CPU_RUNTIME_RARE void recordSignallingStore(Worker& worker, const Access& access) {
     const Stamp last = cellOf(access).write;
     const bool unlocks = givesBackLock(worker, access) && last.kind() == AccessKind::Signal;
+    // The last thread to count itself in may signal by a reset. Any other overwrites a sum.
+    const bool isSum = last.kind() == AccessKind::Add && last.changed && !isOwn(last, worker);
     const bool isFlag = access.kind == AccessKind::Volatile ||
-                        (last.isAtomic() && last.clock >= worker.work().firstClock);
+                        (last.isAtomic() && !isSum && last.clock >= worker.work().firstClock);
     const bool signals = (isFlag && worker.block->checks.hasFenced) || unlocks;
     record(worker, access, signals ? AccessKind::Flag : access.kind, true);
     if (signals || (access.kind == AccessKind::Volatile && mayLackFence(worker)))
