@@ -83,6 +83,13 @@ __device__ int passOn(int* __restrict__ lanes) {
 __global__ void passInWarp(int* out) { __shared__ int lanes[32]; out[threadIdx.x] = passOn(lanes); }
 __device__ void storeAndWait(int* __restrict__ to) { to[threadIdx.x] = 1; __syncthreads(); }  // @after-return
 __global__ void readAfterCall(int* values) { storeAndWait(values); values[2 + threadIdx.x] = values[1 - threadIdx.x]; }  // @after-return
+__global__ void addInTurn(int* __restrict__ sum, int* turn) {
+    while (atomicAdd(turn, 0) != int(blockIdx.x)) {}
+    __threadfence();
+    *sum += 1;  // @fence
+    __threadfence();
+    atomicAdd(turn, 1);
+}
 __global__ void passInGrid(int* __restrict__ values) {
     values[blockIdx.x] = 1;  // @grid
     cooperative_groups::this_grid().sync();
@@ -119,5 +126,6 @@ void plant() {
     if (is("overwritten")) shift<<<1, 64>>>(zeros);
     if (is("warp")) passInWarp<<<1, 32>>>(zeros);
     if (is("after-return")) readAfterCall<<<1, 2>>>(zeros);
+    if (is("fence")) cudaMemset(fresh, 0, 4), addInTurn<<<2, 1>>>(zeros, fresh);
     if (is("grid")) cudaLaunchCooperativeKernel(reinterpret_cast<void*>(passInGrid), 2, 1, arguments);
 }

@@ -108,7 +108,7 @@ __device__ int distance(const int* __restrict__ at, const int* end) {
 }
 __global__ void measure(int* out) { *out = distance(out, out + 5); }
 
-// A fence hands a value to another thread, and a volatile read is never moved.
+// nvcc never moves an __ldcg or a volatile read.
 __global__ void lastBlockAdds(int* __restrict__ parts, int* __restrict__ count) {
     __shared__ bool isLast;
     if (threadIdx.x == 0) {
@@ -118,7 +118,7 @@ __global__ void lastBlockAdds(int* __restrict__ parts, int* __restrict__ count) 
         __threadfence();
     }
     __syncthreads();
-    if (isLast && threadIdx.x == 1) parts[2] = parts[0] + parts[1];
+    if (isLast && threadIdx.x == 1) parts[2] = __ldcg(parts) + __ldcg(parts + 1);
 }
 __global__ void broadcast(int* __restrict__ values) {
     if (threadIdx.x == 0) values[0] = 7;

@@ -96,10 +96,10 @@ void expectedBlock(int x, int y, int z);  // by CUB, and the block has another s
 cudaError_t refuseScratch(std::size_t bytes, std::size_t needed);  // also for CUB
 void calledOnHost();                                               // a __device__ function
 void expectGlobal(const void* address);
-void expectOneLogicalWarp(int width);  // by CUB, and there is a second
-void noteLostNumber(double value);     // it is converted to an integer, and does not fit
-void noteHalfOverflow(double value);   // a sum or a product, which becomes infinite
-void dropCache();                      // what the block reads next comes from memory
+void expectOneLogicalWarp(int width);   // by CUB, and there is a second
+void noteLostNumber(double value);      // it is converted to an integer, and does not fit
+void noteHalfOverflow(double value);    // a sum or a product, which becomes infinite
+void bypassCache(const void* address);  // the read of it that follows comes from memory
 
 // Of Thrust's and CUB's algorithms.
 enum class Rule { Strict, Transitive, Sorted, AnyOrder, Apart, Stateless };

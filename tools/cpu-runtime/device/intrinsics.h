@@ -114,7 +114,7 @@ CPU_RUNTIME_INLINE std::enable_if_t<cpu_runtime::isWord<T>, T> __ldg(const T* ad
 }
 template <typename T>
 CPU_RUNTIME_INLINE auto __ldcg(const T* address) -> decltype(__ldg(address)) {
-    cpu_runtime::dropCache();
+    cpu_runtime::bypassCache(address);
     return *address;
 }
 template <typename T>

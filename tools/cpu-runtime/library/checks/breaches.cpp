@@ -24,16 +24,10 @@ struct Conflict {
 
     // Between threads, nvcc moves or drops only plain reads, and the stores that they are to see.
     bool isPlainReadOfOther() const {
-        return !isByOneThread && !(access.isWrite && earlier.writes) &&
-               (access.isWrite ? earlier.stamp.kind() : access.kind) == AccessKind::Plain;
-    }
-
-    // It moves none across a fence, but grid.sync() has none that it knows of.
-    bool hasOnlyBarriers() const {
-        const BlockState& block = worker.block->checks;
-        const Stamp stamp = earlier.stamp;
-        if (stamp.clock < block.lastGridBarrier) return happensBefore(stamp, worker);
-        return isPlainlyBefore(stamp, worker) && stamp.clock >= block.cachedSince;
+        if (isByOneThread || (access.isWrite && earlier.writes)) return false;
+        const Site& site = access.isWrite ? siteOf(worker, earlier.stamp) : *access.site;
+        const AccessKind kind = access.isWrite ? earlier.stamp.kind() : access.kind;
+        return kind == AccessKind::Plain && !site.isUncached;
     }
 
     void tellOf(const Promise& promise) const {
@@ -55,7 +49,7 @@ struct Conflict {
         if (wasTold(Breach::OtherPointer)) {
             suspectBreach(promise, "a __restrict__ pointer to memory that another pointer uses");
         } else if ((!state.hasTrial || wasTold(Breach::OtherThread)) && isPlainReadOfOther() &&
-                   hasOnlyBarriers()) {
+                   happensBefore(earlier.stamp, worker)) {
             suspectBreach(promise, "a __restrict__ pointer to memory that another thread uses");
         }
     }

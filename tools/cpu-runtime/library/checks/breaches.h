@@ -1,6 +1,6 @@
 // A __restrict__ pointer promises that while it exists, no other pointer and no other thread uses a
 // place that it uses, unless all of them only read. nvcc then keeps values in registers and moves
-// accesses, also across a barrier. One thread may still hand a value to another with a fence.
+// accesses, also across a barrier or a fence.
 //
 // Only a trial can tell pointers apart. It runs ahead, and names the pairs of instructions that
 // break a promise. Pointers compare differently there, so the real run must confirm each pair.

@@ -347,7 +347,6 @@ void HappensBefore::gridBarrierEntered(Worker& worker) {
 
 void HappensBefore::gridBarrierLeft(Worker& worker) {
     noteAcquire(worker, worker.grid);
-    worker.block->checks.lastGridBarrier = worker.launch.common->clock;
     cacheDropped(worker);
 }
 

@@ -167,6 +167,7 @@ void Promises::launchStarted(Worker& worker) {
     PromiseState& state = worker.launch.promises;
     state.ofLaunch.clear();
     state.suspects.clear();
+    state.uncached = nullptr;
     state.hasTrial = state.isWatching = false;
 }
 
@@ -182,9 +183,12 @@ void Promises::threadPaused(Worker& worker) {
 
 __attribute__((noinline)) void Promises::check(Worker& worker, const Access& access) {
     if (!isActive(worker)) return;
+    if (std::exchange(worker.launch.promises.uncached, nullptr) == access.address)
+        access.site->isUncached = true;
     if (access.size >= sizeof(void*) && access.isRead()) checkLoad(worker, access);
     if (worker.launch.trial) return checkInTrial(worker, access);
-    const bool hasMetOthers = lastMeeting(worker) > worker.block->checks.startClock;
+    const bool hasMetOthers =
+        lastMeeting(worker) > worker.block->checks.startClock || worker.thread->checks.knowledge;
     if (hasMetOthers || worker.launch.promises.isWatching) findBreaches(worker, access, nullptr);
 }
 

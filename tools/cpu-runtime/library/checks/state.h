@@ -36,6 +36,7 @@ struct alignas(128) Site {
     bool hasSpun;             // threads.cpp
     bool rewrites;            // races.cpp: it writes one place again, with no barrier between
     bool looksAhead, misleads, isSuspect;  // races.cpp: of a plain read among atomics
+    bool isUncached;                       // promises.cpp: it is an __ldcg
     std::uint8_t stops;                    // locks.cpp: how often a thread has given way here
     std::uint32_t triedIn;  // uninitialised.cpp: the launch in which it first read part of a struct
     const CallStack* stack;
@@ -132,6 +133,7 @@ struct PromiseState {
     std::vector<Promise> ofLaunch;      // the kernel's parameters
     std::set<std::uintptr_t> suspects;  // pairs of instructions, from the trial
     std::uint32_t steps;                // of the block, in the trial
+    const void* uncached;               // what an __ldcg is about to read
     bool hasTrial, isInTrial;
     bool isWatching;  // the promises of other functions and of local variables
 };
@@ -179,7 +181,7 @@ struct ThreadState {
 };
 
 struct BlockState {
-    std::uint32_t startClock, enteredClock, lastBarrier, lastGridBarrier;
+    std::uint32_t startClock, enteredClock, lastBarrier;
     std::vector<std::array<std::uint32_t, 32>> lastMet;  // for each thread, when it met each lane
     const Knowledge* knowledge;
     std::uint32_t cachedSince;            // what it read before that is in no cache any more

@@ -96,6 +96,11 @@ __attribute__((always_inline)) inline void watchAtomic(const void* address, size
     worker->launch.atomic = access;
 }
 
+// What the block reads next comes from memory.
+void dropCache() {
+    if (running) NOTIFY(*running, cacheDropped(*running));
+}
+
 // The compiler's own atomics, as in cuda::atomic. One that releases brings its own fence.
 template <typename T, typename Change>
 __attribute__((always_inline)) inline T update(T* address, int order, Atomic operation,
@@ -137,8 +142,9 @@ void cpu_runtime::noteIteration() {
     if (checked) NOTIFY_ALWAYS(loopedAgain(*checked, CPU_RUNTIME_CALLER, __builtin_dwarf_cfa()));
 }
 
-void cpu_runtime::dropCache() {
-    if (running) NOTIFY(*running, cacheDropped(*running));
+void cpu_runtime::bypassCache(const void* address) {
+    dropCache();
+    if (checked) checked->launch.promises.uncached = address;
 }
 
 void cpu_runtime::atomicResultIgnored() {
