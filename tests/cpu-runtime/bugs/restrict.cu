@@ -62,6 +62,21 @@ __global__ void declared(int* x, int* y) { int *b = y, (*__restrict__ a)[2] = (i
 __global__ void assigned(int* x, int* y) { int* __restrict__ a; if (x) a = x; *a = 1, *y = 2; }  // @assigned
 __global__ void declaredLate(int* x, int* y) { *y = 1; Input a = x; y[1] = *a; }  // @declared-late
 __global__ void inLoop(int* x, int* y) { for (int* __restrict__ a = x; !*y; ++a) *a = 1; }  // @loop
+__global__ void inUnrolled(int* x, int* y) {
+#pragma unroll 2
+    for (int* __restrict__ a = x; !*y; ++a) *a = 1;  // @unrolled
+}
+__global__ void inCondition(int* x, int* y) { if (int* __restrict__ a = x) *a = 1, *y = 2; }  // @condition
+__global__ void beforeCondition(int* x, int* y) { if (int* __restrict__ a = x; y) *a = 1, *y = 2; }  // @before-condition
+__global__ void inLocalClass(int* x) {
+    class Filler {
+        int value;
+    public:
+        __device__ Filler(int value) : value{value} {}
+        __device__ void operator()(Output a, int* b) const { *a = value, *b = 2; }  // @local-class
+    };
+    Filler{1}(x, x);
+}
 __global__ void inArray(int* x, int* y) { int* __restrict__ rows[2] = {x, y}; *rows[0] = 1, *rows[1] = 2; }  // @array
 
 // One pointer, and several threads.
@@ -121,6 +136,10 @@ void plant() {
     if (is("assigned")) assigned<<<1, 1>>>(zeros, zeros);
     if (is("declared-late")) declaredLate<<<1, 1>>>(zeros, zeros);
     if (is("loop")) inLoop<<<1, 1>>>(zeros, zeros + 2);
+    if (is("unrolled")) inUnrolled<<<1, 1>>>(zeros, zeros + 2);
+    if (is("condition")) inCondition<<<1, 1>>>(zeros, zeros);
+    if (is("before-condition")) beforeCondition<<<1, 1>>>(zeros, zeros);
+    if (is("local-class")) inLocalClass<<<1, 1>>>(zeros);
     if (is("array")) inArray<<<1, 1>>>(zeros, zeros);
     if (is("broadcast")) broadcast<<<1, 64>>>(zeros);
     if (is("overwritten")) shift<<<1, 64>>>(zeros);

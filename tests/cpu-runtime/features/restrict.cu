@@ -143,14 +143,22 @@ __device__ int sumOf(int (*read)(const int* __restrict__ from),
 }
 __global__ void lookAlikes(int* out) {
     struct Pair {
+        struct alignas(16) Inner {
+            int* __restrict__ at;
+        };
         int* __restrict__ first, *second;
+        __device__ int* either(Output other) const { return second ? second : other; }
     };
     static_assert(firstOf(&six) == 6);
     Output rows[2], none = nullptr;
     rows[0] = out + 1;
     rows[1] = out + 2;
     *rows[0] = sumOf(one, out, out), *rows[1] = firstOf(rows[0]) + !none;
-    *Pair{Span(out).begin, nullptr}.first = 1;
+    if (Output missing = none) {
+        *missing = 9;
+    } else if (Output found = Pair{nullptr, nullptr}.either(out); !missing) {
+        *Span(found).begin = 1;
+    }
 }
 
 int main() {

@@ -28,14 +28,31 @@ public:
         announceParameters(function);
         for (Index i = function.body.begin + 1; i < function.body.end; ++i) {
             if (source_[i - 1].isOneOf({";", "{", "}"})) announceLocals(i, function);
-            if (source_[i] == "for") announceInLoop(i);
+            if (source_[i].isOneOf({"for", "if"}) && source_[i + 1] == "(") announceInHead(i);
             if (beginsLambda(source_, i))
                 announceParameters(functionFrom(source_, source_[i].partner + 1));
-            if (source_[i].isOneOf({"struct", "class", "union"})) i = endOfClass(source_, i);
+            if (source_[i].isOneOf({"struct", "class", "union"})) i = announceMethods(i);
         }
     }
 
 private:
+    // Of a local class. Returns its end.
+    Index announceMethods(Index keyword) {
+        const Index end = endOfClass(source_, keyword);
+        for (Index i = source_[end].partner + 1; i < end; i = source_[i].partner + 1) {
+            if (source_[i].isOneOf({"struct", "class", "union"})) announceMethods(i);
+            if (source_[i] != "(" || source_[i - 1].isOneOf({"alignas", "__attribute__"})) continue;
+            const Index open = startOfBody(source_, i);
+            if (source_[open] != "{") continue;
+            announce({{startOfDeclaration(source_, i), open},
+                      {open, source_[open].partner + 1},
+                      false,
+                      false});
+            i = open;
+        }
+        return end;
+    }
+
     bool mayRestrict(Range code) const {
         for (Index i = code.begin; i < code.end; ++i) {
             if (source_[i] == "{") i = source_[i].partner;
@@ -101,7 +118,7 @@ private:
     // Those that the statement from `begin` declares, if it may be one of ours.
     std::vector<Index> namesAt(Index begin) const {
         const Range statement{begin, skipTo(source_, begin, {";"})};
-        if (source_[statement.end] != ";" || !mayRestrict(statement) ||
+        if (!mayRestrict(statement) ||
             source_.has(statement, {"__shared__", "constexpr", "extern", "static"}))
             return {};
         return declaredVariables(source_, statement);
@@ -112,7 +129,8 @@ private:
         if (names.empty()) return;
         const Index end = skipTo(source_, begin, {";"}), brace = skipTo(source_, end, {});
         const Range block{source_[brace].partner, brace};
-        if (source_[brace] != "}" || canBeJumpedPast(source_, block, function)) return;
+        if (end == brace || source_[brace] != "}" || canBeJumpedPast(source_, block, function))
+            return;
         source_.append(block.begin, scope(begin));
         for (const Index name : names) {
             source_.append(end, isRestricted(name, "&") ? promiseByCopy(name, brace)
@@ -133,14 +151,21 @@ private:
 
     // for (INIT; ...) becomes
     // if (SCOPE; false) {} else if (INIT; promise(), false) {} else for (; ...)
-    void announceInLoop(Index keyword) {
+    void announceInHead(Index keyword) {
+        const std::vector<Index> names = namesAt(keyword + 2);
+        const Index end = skipTo(source_, keyword + 2, {";"});
+        const bool isCondition = source_[end] != ";";  // as in `if (T* p = q)`
+        if (names.empty() || (isCondition && source_[names[0] + 1] != "=")) return;
         std::string promises;
-        for (const Index name : namesAt(keyword + 2)) promises += promiseInPlace(name) + ",";
-        // A pragma must stay next to its loop.
-        if (promises.empty() || source_[keyword].space.find("#pragma") != std::string_view::npos)
-            return;
+        for (const Index name : names) promises += promiseInPlace(name) + ",";
+        source_.erasePragmas(keyword);  // one for a loop may not stand before an `if`
         source_.replace(keyword, "if (" + scope(keyword) + " false) {} else if");
-        source_.append(skipTo(source_, keyword + 2, {";"}), promises + " false) {} else for (;");
+        if (isCondition) {
+            source_.prepend(end, ";" + promises + std::string(source_[names[0]].text));
+        } else {
+            source_.append(end, promises + " false) {} else " +
+                                    (source_[keyword] == "for" ? "for (;" : "if ("));
+        }
     }
 
     Source& source_;

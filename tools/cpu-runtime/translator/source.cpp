@@ -153,6 +153,13 @@ void Source::erase(Range range) {
     }
 }
 
+void Source::erasePragmas(Index i) {
+    std::string space(tokens_[i].space);
+    for (Index at; (at = space.find("#pragma")) != std::string::npos;)
+        space.erase(at, space.find('\n', at) - at);
+    tokens_[i].space = kept(space);
+}
+
 void Source::silence(Range range) {
     for (Index i = range.begin; i < range.end; ++i) {
         Token& token = tokens_[i];

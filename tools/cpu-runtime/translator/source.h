@@ -49,7 +49,8 @@ public:
     void prepend(Index i, const std::string& text);
     void append(Index i, const std::string& text);
     void erase(Range range);
-    void silence(Range range);  // the compiler gives no warnings about these tokens
+    void erasePragmas(Index i);  // those before it
+    void silence(Range range);   // the compiler gives no warnings about these tokens
     std::string output(Range range) const;
 
     // Ends the program with a message about token i.

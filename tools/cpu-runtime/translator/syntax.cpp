@@ -27,17 +27,6 @@ Index afterConstraint(const Source& source, Index i) {
     return i;
 }
 
-// The brace that opens a function's body, or whatever ends a declaration that has none.
-Index startOfBody(const Source& source, Index name) {
-    Index i = source[name] == "operator" ? source.find({name, source.size()}, {"("}) : name;
-    i = skipTo(source, i, {"{", ";", "=", ":"});
-    if (source[i] != ":") return i;
-    do {  // past a constructor's member{initialisers}
-        i = skipTo(source, source[i].partner + 1, {"{", ";"});
-    } while (source[i] == "{" && !source[i - 1].isOneOf({")", "}", "..."}));
-    return i;
-}
-
 }  // namespace
 
 bool isBuiltInType(const Token& token) {
@@ -186,6 +175,16 @@ bool startsStatement(const Source& source, Index i) {
         return source[before.partner - 1].isOneOf({"if", "for", "while", "constexpr"});
     if (before == ":") return source[i - 2] == "default" || source[i - 3] == "case";
     return before.isOneOf({";", "{", "}", "else", "do"});
+}
+
+Index startOfBody(const Source& source, Index name) {
+    Index i = source[name] == "operator" ? source.find({name, source.size()}, {"("}) : name;
+    i = skipTo(source, i, {"{", ";", "=", ":"});
+    if (source[i] != ":") return i;
+    do {  // past a constructor's member{initialisers}
+        i = skipTo(source, source[i].partner + 1, {"{", ";"});
+    } while (source[i] == "{" && !source[i - 1].isOneOf({")", "}", "..."}));
+    return i;
 }
 
 Index endOfClass(const Source& source, Index keyword) {

@@ -38,6 +38,9 @@ std::string namespacesAround(const Source& source, Index i);
 // Whether the statement, or the body of an if or a loop, begins with this token.
 bool startsStatement(const Source& source, Index i);
 
+// The brace that opens a function's body, or whatever ends a declaration that has none.
+Index startOfBody(const Source& source, Index name);
+
 // The closing brace, if this keyword begins the definition of a class.
 Index endOfClass(const Source& source, Index keyword);
 
