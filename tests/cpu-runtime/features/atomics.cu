@@ -86,7 +86,19 @@ __global__ void eitherFlag(volatile int* flags) {
     flags[2] = at;
 }
 
+// Each even block waits for the next one, on a flag of its own.
+__global__ void manyWaits(int* flags, int* count) {
+    if (blockIdx.x % 2 == 1) atomicExch(flags + blockIdx.x / 2, 1);
+    while (atomicAdd(flags + blockIdx.x / 2, 0) == 0) {
+    }
+    atomicAdd(count, 1);
+}
+
 int main() {
+    int* flags = nullptr;
+    if (cudaMalloc(&flags, 256) || cudaMemset(flags, 0, 256)) return 1;
+    manyWaits<<<128, 1>>>(flags, Results("many waits", 1));
+    cudaFree(flags);
     eitherFlag<<<1, 64>>>(Results("either flag", 3));
     integers<<<3, 33>>>(Results("integers", 12));
     reals<<<4, 10>>>(Results<double>("reals", 2));

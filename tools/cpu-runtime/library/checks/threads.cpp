@@ -49,7 +49,7 @@ CPU_RUNTIME_RARE void yieldIfStuck(Worker& worker, Site& site, const Access& acc
     if (!isStuck) worker.notesProgress();
     // One that counts in memory never looks idle, and the host may be watching that count.
     if (access.kind != AccessKind::Plain && ++worker.launch.polls % 1024 == 0) letHostRun(worker);
-    site.repeats = 0;
+    site.repeats = site.steps = 0;  // or each block that waits here takes twice as long to find
     yield(worker, site.stack->front());
 }
 
