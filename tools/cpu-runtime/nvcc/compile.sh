@@ -54,7 +54,13 @@ read_side() { preprocess "$@" -dI ${dependencies:+"${dependencies[@]}" -MF "$wor
 # translate SIDE
 translate() { "$toolkit/../translate" "$1" "$mode" "$linkage" "$file_id" "$toolkit/../headers" "$work/$1.cu.ii"; }
 
-with_gpu_nans() { if [[ $mode == checked && $HOSTTYPE == x86_64 ]]; then awk -f "$here/nvcc/nan.awk"; else cat; fi; }
+edit_assembly() {
+    if [[ $mode == checked && $HOSTTYPE == x86_64 ]]; then
+        awk -f "$here/nvcc/nan.awk" | awk -v linkage="$linkage" -f "$here/nvcc/comparisons.awk"
+    else
+        cat
+    fi
+}
 
 # compile_side SIDE OBJECT
 compile_side() {
@@ -68,7 +74,7 @@ compile_side() {
     else
         sed -i 's/^#pragma GCC optimize.*//' "$work/device.ii" # that is for the host's compiler
         "${compiler[@]}" -S "$work/device.ii" -o "$work/device.s" &&
-            with_gpu_nans <"$work/device.s" | "${cxx[@]}" -x assembler -c - -o "$work/device.o" &&
+            edit_assembly <"$work/device.s" | "${cxx[@]}" -x assembler -c - -o "$work/device.o" &&
             objcopy "--redefine-syms=$toolkit/../device-names${fast_math:+-fast-math}" "$work/device.o"
     fi
 }

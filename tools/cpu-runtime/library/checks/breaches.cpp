@@ -1,5 +1,7 @@
 #include "breaches.h"
 
+#include <algorithm>
+
 #include "findings.h"
 #include "races.h"
 #include "trial.h"
@@ -7,7 +9,7 @@
 namespace cpu_runtime {
 namespace {
 
-enum class Breach { OtherPointer, OtherThread };
+enum class Breach { None, OtherPointer, OtherThread };  // in the last two bits of a name
 
 // An access to the memory itself, and an earlier one of this launch. At least one of them writes.
 struct Conflict {
@@ -19,7 +21,7 @@ struct Conflict {
 
     std::uintptr_t nameFor(const Promise& promise, Breach breach) const {
         const std::uintptr_t sites = access.site->key * 31 + siteOf(worker, earlier.stamp).key;
-        return (sites * 0x9E3779B97F4A7C15 + promise.declaration.line) * 4 + 1 + int(breach);
+        return (sites * 0x9E3779B97F4A7C15 + promise.declaration.line) * 4 + int(breach);
     }
 
     // Between threads, nvcc moves or drops only plain reads, and the stores that they are to see.
@@ -39,16 +41,19 @@ struct Conflict {
         } else if (isBased(earlierView) && isPlainReadOfOther()) {
             tellParent(worker, nameFor(promise, Breach::OtherThread));
         }
+        tellParent(worker, nameFor(promise, Breach::None));
     }
 
     void confirm(const Promise& promise) const {
-        const PromiseState& state = worker.launch.promises;
         const auto wasTold = [&](Breach breach) {
-            return state.suspects.count(nameFor(promise, breach)) != 0;
+            return worker.launch.ahead.told.count(nameFor(promise, breach)) != 0;
         };
-        if (wasTold(Breach::OtherPointer)) {
+        if (!promise.isAlone && !canBeTold(worker, nameFor(promise, Breach::None))) {
+            worker.launch.ahead.told.insert(nameFor(promise, Breach::None));
+            suspectBreach(promise, "a __restrict__ pointer that the checks cannot follow");
+        } else if (wasTold(Breach::OtherPointer)) {
             suspectBreach(promise, "a __restrict__ pointer to memory that another pointer uses");
-        } else if ((!state.hasTrial || wasTold(Breach::OtherThread)) && isPlainReadOfOther() &&
+        } else if ((promise.isAlone || wasTold(Breach::OtherThread)) && isPlainReadOfOther() &&
                    happensBefore(earlier.stamp, worker)) {
             suspectBreach(promise, "a __restrict__ pointer to memory that another thread uses");
         }
@@ -102,6 +107,11 @@ void judgeAgainst(Worker& worker, const Access& access, const View* view, Party 
 }
 
 }  // namespace
+
+bool isCleared(const RunAhead& run) {
+    const auto isBreach = [](std::uintptr_t name) { return Breach(name % 4) != Breach::None; };
+    return run.hasFinished && std::none_of(run.told.begin(), run.told.end(), isBreach);
+}
 
 __attribute__((noinline)) void findBreaches(Worker& worker, const Access& access,
                                             const View* view) {

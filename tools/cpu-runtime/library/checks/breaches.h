@@ -2,8 +2,8 @@
 // place that it uses, unless all of them only read. nvcc then keeps values in registers and moves
 // accesses, also across a barrier or a fence.
 //
-// Only a trial can tell pointers apart. It runs ahead, and names the pairs of instructions that
-// break a promise. Pointers compare differently there, so the real run must confirm each pair.
+// Only a trial can tell pointers apart. It names each pair of instructions that meet in one place
+// during a promise, and whether they break it. The real run reports a pair when it gets there.
 
 #pragma once
 
@@ -14,6 +14,8 @@ namespace cpu_runtime {
 // If a parameter is the only one that points to its memory, its view is the memory itself. Then
 // pointers that the launch finds in memory get this one.
 constexpr std::uintptr_t loadedKey = 1;
+
+bool isCleared(const RunAhead& run);  // the trial has finished, and found no breach
 
 // For an access to the memory itself. In the trial, it came through this view.
 void findBreaches(Worker& worker, const Access& access, const View* view);

@@ -4,6 +4,7 @@
 
 #include "../engine/worker.h"
 #include "../report/progress.h"
+#include "run_ahead.h"
 
 namespace cpu_runtime {
 
@@ -124,17 +125,14 @@ struct SharedParts : Check {
 // Does a __restrict__ pointer keep its promise?
 struct Promises : Check {
     static void launchStarted(Worker& worker);
+    static void launchEnded(Worker& worker) { endRunAhead(worker); }
     static void threadPaused(Worker& worker);
     static void access(Worker& worker, Access& access) {
         const PromiseState& state = worker.launch.promises;
         if ((state.isWatching || !state.ofLaunch.empty()) && access.region) check(worker, access);
     }
     static void check(Worker& worker, const Access& access);
-    static void blockStarted(Worker& worker) { worker.launch.promises.steps = 0; }
-    static void loopedAgain(Worker& worker, const void*, const void*) {
-        if (worker.launch.promises.isInTrial) countStep(worker);
-    }
-    static void countStep(Worker& worker);
+    static void loopedAgain(Worker& worker, const void*, const void*) { countStep(worker); }
     static void checkStack(Worker& worker, Access access, const void* code);
 };
 

@@ -13,35 +13,20 @@
 namespace cpu_runtime {
 namespace {
 
-// A loop that compares two pointers may never end in a trial. So that ends if a block takes this
-// many accesses and turns, and the kernel gets no other.
-constexpr std::uint32_t mostSteps = 1 << 24;
-constexpr std::uintptr_t tooLong = 4;  // no breach has this name
-struct LongKernels : std::set<const Kernel*> {};
-
 void needTrial(Worker& worker) {
     PromiseState& state = worker.launch.promises;
     if (worker.launch.trial || std::exchange(state.hasTrial, true)) return;
-    const Kernel* kernel = &worker.grid->launch.kernel;
-    if (theOne<LongKernels>().count(kernel)) return;
-    state.suspects = runAhead(worker);
-    if (state.suspects.erase(tooLong)) theOne<LongKernels>().insert(kernel);
-    state.isInTrial = worker.launch.trial != nullptr;
-    state.isWatching = state.isInTrial || !state.suspects.empty();
+    runAhead(worker);
+    state.isWatching = !isCleared(worker.launch.ahead);
     ++worker.launch.common->epoch;  // no read is routine
 }
 
 // False in the trials of other checks.
-bool isActive(const Worker& worker) {
-    return !worker.launch.trial || worker.launch.promises.isInTrial;
-}
+bool isActive(const Worker& worker) { return !worker.launch.trial || worker.launch.ahead.isInTrial; }
 
 Region* regionOfPointer(Worker& worker, const char* pointer) {
-    Region& stack = worker.fiber->checks->region;
-    Region* region = stack.holds(pointer, 1) ? &stack : sharedRegionAt(pointer);
-    if (region) return region->holds(pointer, 1) ? region : nullptr;
-    region = liveRegionAt(pointer);
-    if (region) prepare(*region);
+    Region* region = regionNear(worker, pointer);
+    if (region && region->space != Space::Shared && region->space != Space::Local) prepare(*region);
     return region;
 }
 
@@ -51,7 +36,7 @@ int waysInto(const Worker& worker, const Region& region) {
     for (std::size_t i = 0; i + sizeof(void*) <= arguments.size(); ++i) {
         const void* pointer;
         std::memcpy(static_cast<void*>(&pointer), &arguments[i], sizeof pointer);
-        count += region.holds(pointer, 1);
+        count += region.isNear(pointer);
     }
     return count;
 }
@@ -69,22 +54,22 @@ std::uint32_t lastMeeting(const Worker& worker) {
 // Looks for pointers that earlier work has left in memory.
 void checkLoad(Worker& worker, const Access& load) {
     PromiseState& state = worker.launch.promises;
-    const Access access = state.isInTrial ? throughView(load) : load;
+    const Access access = worker.launch.trial ? throughView(load) : load;
     char** const words = static_cast<char**>(const_cast<void*>(access.address));
     for (std::size_t i = 0; i < access.size / sizeof(void*); ++i) {
-        for (const Promise& promise : state.ofLaunch) {
-            if (!promise.region->holds(words[i], 1) || !promise.isOnlyWay ||
+        for (Promise& promise : state.ofLaunch) {
+            if (!promise.region->isNear(words[i]) || !promise.isOnlyWay ||
                 access.region->space == Space::Local ||
                 cellOf(access).write.clock >= worker.work().firstClock)
                 continue;
+            promise.isAlone = false;
             needTrial(worker);
-            if (state.isInTrial) words[i] = intoView(words[i], *promise.region, loadedKey);
+            if (worker.launch.trial) words[i] = intoView(words[i], *promise.region, loadedKey);
         }
     }
 }
 
 void checkInTrial(Worker& worker, const Access& seen) {
-    Promises::countStep(worker);
     const View& view = viewOf(*seen.region);
     const Access access = throughView(seen);
     findBreaches(worker, access, &view);
@@ -97,11 +82,11 @@ void promiseForLaunch(Worker& worker, char*& pointer, Promise promise) {
     if (made == state.ofLaunch.end()) {
         promise.region = regionOfPointer(worker, pointer);
         if (!promise.region) return;
-        promise.isOnlyWay = waysInto(worker, *promise.region) == 1;
+        promise.isAlone = promise.isOnlyWay = waysInto(worker, *promise.region) == 1;
         made = state.ofLaunch.insert(made, promise);
         if (!promise.isOnlyWay) needTrial(worker);
     }
-    if (state.isInTrial && !made->isOnlyWay) pointer = intoView(pointer, *made->region, made->key);
+    if (worker.launch.trial && !made->isOnlyWay) pointer = intoView(pointer, *made->region, made->key);
 }
 
 void promiseForBlock(Worker& worker, char*& pointer, Promise promise) {
@@ -144,6 +129,7 @@ void makePromise(std::uintptr_t variable, bool isKernels, const char* name, cons
 void beginPromises() {
     if (!checked) return;
     needTrial(*checked);
+    countStep(*checked);
     if (checked->launch.promises.isWatching)
         checked->fiber->checks->promises.push_back({{}, 0, nullptr, nextMoment(*checked)});
 }
@@ -166,19 +152,15 @@ void endPromises() {
 void Promises::launchStarted(Worker& worker) {
     PromiseState& state = worker.launch.promises;
     state.ofLaunch.clear();
-    state.suspects.clear();
+    worker.launch.ahead = {};
     state.uncached = nullptr;
     state.hasTrial = state.isWatching = false;
 }
 
-void Promises::countStep(Worker& worker) {
-    if (++worker.launch.promises.steps < mostSteps) return;
-    tellParent(worker, tooLong);
-    endTrial(worker, "");
-}
-
 void Promises::threadPaused(Worker& worker) {
-    if (worker.launch.promises.isInTrial) finishStore();
+    if (worker.launch.ahead.isInTrial) finishStore();
+    if (worker.thread->state == State::Running) worker.launch.ahead.idleStrides = 0;  // it has ended
+    countStep(worker);
 }
 
 __attribute__((noinline)) void Promises::check(Worker& worker, const Access& access) {

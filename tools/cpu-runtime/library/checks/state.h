@@ -4,6 +4,7 @@
 #pragma once
 
 #include <array>
+#include <cstdio>
 #include <set>
 
 #include "../engine/memory.h"
@@ -127,15 +128,28 @@ struct Promise {
     Moment start;
     std::uint32_t end;  // 0, or the clock of the last barrier or warp operation before it
     bool isOnlyWay;     // into that region, among the kernel's arguments
+    bool isAlone;       // and none was found in memory either, so it needs no trial
 };
 
 struct PromiseState {
-    std::vector<Promise> ofLaunch;      // the kernel's parameters
-    std::set<std::uintptr_t> suspects;  // pairs of instructions, from the trial
-    std::uint32_t steps;                // of the block, in the trial
-    const void* uncached;               // what an __ldcg is about to read
-    bool hasTrial, isInTrial;
+    std::vector<Promise> ofLaunch;  // the kernel's parameters
+    const void* uncached;           // what an __ldcg is about to read
+    bool hasTrial;
     bool isWatching;  // the promises of other functions and of local variables
+};
+
+// The process of a trial.
+struct Child {
+    int id;
+    std::FILE* results;
+};
+
+struct RunAhead {
+    static constexpr unsigned stride = 1 << 14;  // in steps
+    Child child;
+    std::set<std::uintptr_t> told;
+    unsigned steps, idleStrides;
+    bool isUnderWay, isInTrial, isStalled, hasFinished;
 };
 
 struct StackState {
@@ -219,6 +233,7 @@ struct LaunchState {
     std::set<std::uintptr_t> oddWithAnyGarbage;  // arithmetic.cpp: where all its children agreed
 
     PromiseState promises;
+    RunAhead ahead;
 
     const Region* dynamicShared;  // shared_parts.cpp: until the first block ends
 

@@ -3,6 +3,7 @@
 #include <poll.h>
 #include <signal.h>
 #include <sys/prctl.h>
+#include <sys/socket.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -26,7 +27,8 @@ namespace {
 
 // Zero, NaN or -1, and numbers far above and far below zero.
 constexpr char garbages[] = {'\x00', '\xFF', '\x7F', '\xFE'};
-constexpr int mostChildren = sizeof garbages;
+constexpr int childCount = sizeof garbages;
+constexpr std::int64_t longestSilence = 60000 * millisecond;
 
 struct Result {
     std::uint64_t hash, undefinedReads;
@@ -39,6 +41,7 @@ struct Outcome {
 };
 
 void send(Worker& worker, const void* bytes, std::size_t size, std::uint64_t hash) {
+    if (worker.launch.ahead.isInTrial) return;  // no other child compares with it
     for (std::size_t i = 0; i < size; ++i)
         hash = (hash ^ static_cast<const unsigned char*>(bytes)[i]) * 0x100000001B3;
     const Result result{hash, worker.launch.undefinedReads, 0};
@@ -46,24 +49,27 @@ void send(Worker& worker, const void* bytes, std::size_t size, std::uint64_t has
 }
 
 // A child whose garbage is the bound of a loop may never send again.
-bool receive(std::FILE* from, Result& result, std::int64_t patience, Outcome& outcome) {
-    for (Result next{};; ++outcome.told[next.told]) {
-        pollfd ready{fileno(from), POLLIN, 0};
-        const bool isBuffered = from->_IO_read_ptr < from->_IO_read_end;
-        if ((!isBuffered && poll(&ready, 1, int(patience / millisecond)) == 0) ||
-            fread_unlocked(&next, sizeof next, 1, from) != 1)
-            return false;
-        if (next.told == 0) return result = next, true;
-    }
+bool receiveOne(std::FILE* from, Result& result, std::int64_t patience) {
+    pollfd ready{fileno(from), POLLIN, 0};
+    const bool isBuffered = from->_IO_read_ptr < from->_IO_read_end;
+    return (isBuffered || poll(&ready, 1, int(patience / millisecond)) != 0) &&
+           fread_unlocked(&result, sizeof result, 1, from) == 1;
 }
 
-Outcome compare(std::FILE* const* pipes, int childCount) {
+bool receive(const Child& child, Result& result, std::int64_t patience, Outcome& outcome) {
+    for (Result next{}; receiveOne(child.results, next, patience); ++outcome.told[next.told]) {
+        if (next.told == 0) return result = next, true;
+    }
+    return false;
+}
+
+Outcome compare(const Child* children) {
     Outcome outcome{};
     for (Result first{0, 1, 0};;) {
-        const bool hasMore = receive(pipes[0], first, 60000 * millisecond, outcome);
+        const bool hasMore = receive(children[0], first, longestSilence, outcome);
         for (int i = 1; i < childCount; ++i) {
             Result other{};
-            if (receive(pipes[i], other, 3000 * millisecond, outcome) != hasMore ||
+            if (receive(children[i], other, 3000 * millisecond, outcome) != hasMore ||
                 (hasMore && other.hash != first.hash))
                 return {first.undefinedReads, {}};
         }
@@ -71,30 +77,15 @@ Outcome compare(std::FILE* const* pipes, int childCount) {
     }
 }
 
-// Returns in each child too, with worker.launch.trial set.
-std::uint64_t runTrial(Worker& worker, int childCount, std::set<std::uintptr_t>& toldByAll) {
-    pid_t children[mostChildren] = {};
-    std::FILE* pipes[mostChildren] = {};
-    int started = 0;
-    for (int ends[2]; started < childCount && pipe(ends) == 0; ++started) {
-        children[started] = fork();
-        if (children[started] == 0) {
-            // NOLINTNEXTLINE(clang-analyzer-unix.Stream): a child is killed with its pipes open
-            prctl(PR_SET_PDEATHSIG, SIGKILL);
-            worker.launch.trial = new Trial{garbages[started], fdopen(ends[1], "w"), {}, 0, {}};
-            return 0;
-        }
-        close(ends[1]);
-        pipes[started] = fdopen(ends[0], "r");
+// Returns in each child too.
+std::uint64_t tryGarbage(Worker& worker, std::set<std::uintptr_t>& toldByAll) {
+    Child children[childCount];
+    for (int i = 0; i < childCount; ++i) {
+        children[i] = startTrial(worker, garbages[i]);
+        if (worker.launch.trial) return 0;
     }
-    const bool areAllThere = started == childCount &&
-                             !std::count(pipes, pipes + childCount, nullptr) &&
-                             *std::min_element(children, children + childCount) > 0;
-    const Outcome outcome = areAllThere ? compare(pipes, childCount) : Outcome{1, {}};
-    for (int i = 0; i < started; ++i) {
-        if (children[i] > 0 && kill(children[i], SIGKILL) == 0) waitpid(children[i], nullptr, 0);
-        if (pipes[i]) std::fclose(pipes[i]);
-    }
+    const Outcome outcome = compare(children);
+    for (const Child& child : children) stopTrial(child);
     toldByAll.clear();
     for (const auto [place, count] : outcome.told) {
         if (count == childCount) toldByAll.insert(place);
@@ -104,10 +95,38 @@ std::uint64_t runTrial(Worker& worker, int childCount, std::set<std::uintptr_t>&
 
 }  // namespace
 
-std::set<std::uintptr_t> runAhead(Worker& worker) {
-    std::set<std::uintptr_t> told;
-    if (runTrial(worker, 1, told) != 0) outOfMemory();
-    return told;
+Child startTrial(Worker& worker, char garbage) {
+    int ends[2];
+    const pid_t id = socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends) == 0 ? fork() : -1;
+    if (id < 0) outOfMemory();
+    close(ends[id != 0]);
+    if (id != 0) return {id, fdopen(ends[0], "r")};
+    prctl(PR_SET_PDEATHSIG, SIGKILL);
+    worker.launch.trial = new Trial{garbage, fdopen(ends[1], "w"), {}, 0, {}};
+    return {};
+}
+
+std::uintptr_t nextToldBy(const Child& child) {
+    Result result{};
+    return receiveOne(child.results, result, longestSilence) ? result.told : 0;
+}
+
+void wake(const Child& child) { ::send(fileno(child.results), "", 1, MSG_NOSIGNAL); }
+
+void stopTrial(const Child& child) {
+    if (kill(child.id, SIGKILL) == 0) waitpid(child.id, nullptr, 0);
+    std::fclose(child.results);
+}
+
+void tellParentNow(Worker& worker, std::uintptr_t news) {
+    worker.launch.trial->told.erase(news);
+    tellParent(worker, news);
+    std::fflush(worker.launch.trial->results);
+}
+
+void awaitParent(Worker& worker) {
+    char answer;
+    recv(fileno(worker.launch.trial->results), &answer, 1, 0);
 }
 
 void tellParent(Worker& worker, std::uintptr_t place) {
@@ -119,8 +138,7 @@ void tellParent(Worker& worker, std::uintptr_t place) {
 bool isToBlame(Worker& worker, void* bytes, std::size_t size) {
     LaunchState& launch = worker.launch;
     const bool isFirst = launch.undefinedReads++ == 0;
-    if (isFirst && !launch.trial)
-        launch.blamedRead = runTrial(worker, mostChildren, launch.oddWithAnyGarbage);
+    if (isFirst && !launch.trial) launch.blamedRead = tryGarbage(worker, launch.oddWithAnyGarbage);
     if (!launch.trial)
         return launch.blamedRead != 0 && (isFirst || launch.undefinedReads == launch.blamedRead);
     auto* byte = static_cast<char*>(bytes);

@@ -13,11 +13,16 @@ namespace cpu_runtime {
 // read of the launch, and then for the last one before the children differed.
 bool isToBlame(Worker& worker, void* bytes, std::size_t size);
 
-// Runs the rest of the launch in one child, and returns what that tells. It returns there too.
-std::set<std::uintptr_t> runAhead(Worker& worker);
+// A single child, for run_ahead.h. The first returns in it too, with worker.launch.trial set.
+Child startTrial(Worker& worker, char garbage = 0);
+std::uintptr_t nextToldBy(const Child& child);  // 0 if it has ended
+void wake(const Child& child);
+void stopTrial(const Child& child);
 
 // In a child.
 void tellParent(Worker& worker, std::uintptr_t place);   // which hears it if all children tell it
+void tellParentNow(Worker& worker, std::uintptr_t news);
+void awaitParent(Worker& worker);
 void noteInTrial(Worker& worker, const Access* access);  // null if the thread pauses
 void noteInTrial(Worker& worker, const std::string& printed);
 [[noreturn]] void endTrial(Worker& worker, const std::string& reason);

@@ -7,8 +7,13 @@
 
 #include "trial.h"
 
+// For comparisons.cpp: a number with none of these bits points into no view.
+[[gnu::used, gnu::visibility("hidden")]] std::uintptr_t cpuRuntimeViewBits;
+
 namespace cpu_runtime {
 namespace {
+
+constexpr std::size_t farthestStride = 64 << 20;  // with which a loop may leave its array
 
 struct Views {
     std::deque<View> all;
@@ -23,6 +28,7 @@ struct Views {
 const View& addView(Region& region, const View* parent, std::uintptr_t key) {
     std::deque<View>& all = theOne<Views>().all;
     if (all.size() > UINT16_MAX) endTrial(*checked, "");
+    cpuRuntimeViewBits = ~std::uintptr_t{UINT32_MAX};
     auto* lastUsers =
         parent ? parent->lastUsers : reinterpret_cast<std::uint16_t*>(mapMemory(4 * region.size));
     return *(region.view =
@@ -41,13 +47,20 @@ const View& viewOf(Region& region) {
     return region.view ? *region.view : addView(region, nullptr, 0);
 }
 
+Region* regionNear(Worker& worker, const char* pointer) {
+    Region& stack = worker.fiber->checks->region;
+    Region* region = stack.holds(pointer, 1) ? &stack : sharedRegionAt(pointer);
+    if (!region) region = regionAt(pointer);
+    return region && !region->isFreed ? region : nullptr;
+}
+
 char* intoView(const char* pointer, Region& region, std::uintptr_t key) {
     const View& parent = viewOf(region);
     const View*& view = theOne<Views>().children[{&parent, key}];
     if (!view && parent.isBasedOn(key)) view = &parent;
     if (!view) {
         Region copy;
-        copy.gap = 4096;
+        copy.gap = region.gap < 2048 ? 4096 : farthestStride;  // not for a stack or the heap
         const std::size_t offset = copy.gap + std::uintptr_t(region.start) % 4096;  // aligned alike
         copy.start = mapMemory(offset + region.size + copy.gap) + offset;
         copy.size = region.size;
@@ -55,6 +68,12 @@ char* intoView(const char* pointer, Region& region, std::uintptr_t key) {
         view = &addView(addRegion(copy), &parent, key);
     }
     return view->region->start + (pointer - region.start);
+}
+
+const char* outOfView(const char* pointer) {
+    const Region* region = regionAt(pointer);
+    return region && region->view ? region->view->original->start + (pointer - region->start)
+                                  : pointer;
 }
 
 void finishStore() {

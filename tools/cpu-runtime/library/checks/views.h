@@ -21,8 +21,12 @@ struct View {
 
 const View& viewOf(Region& region);
 
+// The region that a pointer of the running thread is for, if any.
+Region* regionNear(Worker& worker, const char* pointer);
+
 // The same place in a view of that region, which is made when the key first asks for it.
 char* intoView(const char* pointer, Region& region, std::uintptr_t key);
+const char* outOfView(const char* pointer);
 
 // Makes an access through a view reach the memory itself, and returns it as one of that.
 Access throughView(const Access& access);

@@ -280,6 +280,7 @@ void giveWay(Worker& worker, const void* site) {
 }
 
 bool letHostRun(Worker& worker) {
+    if (worker.launch.ahead.isInTrial) return waitInVain(worker), true;
     if (worker.stuckSince == 0) worker.stuckSince = nanoseconds();
     NOTIFY(worker, suspending(worker));
     const bool hasHope = letOthersRun(worker.work(), worker.stuckSince);

@@ -1,0 +1,88 @@
+#include "run_ahead.h"
+
+#include <sys/uio.h>
+
+#include <utility>
+
+#include "trial.h"
+
+namespace cpu_runtime {
+namespace {
+
+// What the trial tells of itself. No other name is as small.
+enum News : std::uintptr_t { Gone, Stride, Stalled, Finished };
+
+// The trial's threads may run in another order, so it takes two strides for each of the launch's.
+constexpr int headStart = 16, stridesPerStride = 2;
+// It stalls after so many strides in which no thread has ended.
+constexpr unsigned mostIdleStrides = 4096, costOfWait = mostIdleStrides / 16;
+
+// In the trial. It stands still until the launch answers.
+void stallIfIdle(Worker& worker, unsigned strides) {
+    unsigned& idle = worker.launch.ahead.idleStrides;
+    if ((idle += strides) < mostIdleStrides) return;
+    idle = 0;
+    tellParentNow(worker, Stalled);
+    awaitParent(worker);
+}
+
+News listen(Worker& worker) {
+    RunAhead& run = worker.launch.ahead;
+    if (std::exchange(run.isStalled, false)) wake(run.child);
+    std::uintptr_t name;
+    while ((name = nextToldBy(run.child)) > Finished) run.told.insert(name);
+    run.isStalled = name == Stalled;
+    run.hasFinished = name == Finished;
+    if (name == Finished || name == Gone) endRunAhead(worker);
+    return News(name);
+}
+
+void awaitStrides(Worker& worker, int count) {
+    while (count-- > 0 && worker.launch.ahead.isUnderWay) listen(worker);
+}
+
+// The trial may be waiting for what the host or another stream has written since it began.
+void passOnMemory(const Child& child) {
+    const Lock lock;
+    forEachRegion([&](Region& region) {
+        const iovec bytes{region.start, region.size};
+        if (region.isPrepared && !region.isFreed)
+            process_vm_writev(child.id, &bytes, 1, &bytes, 1, 0);
+    });
+}
+
+}  // namespace
+
+void runAhead(Worker& worker) {
+    RunAhead& run = worker.launch.ahead;
+    run.child = startTrial(worker);
+    run.isUnderWay = true;
+    run.isInTrial = worker.launch.trial != nullptr;
+    if (!run.isInTrial) awaitStrides(worker, headStart);
+}
+
+void endRunAhead(Worker& worker) {
+    RunAhead& run = worker.launch.ahead;
+    if (run.isInTrial) tellParentNow(worker, Finished);
+    if (!worker.launch.trial && std::exchange(run.isUnderWay, false)) stopTrial(run.child);
+}
+
+void keepPace(Worker& worker) {
+    if (!worker.launch.trial) return awaitStrides(worker, stridesPerStride);
+    if (!worker.launch.ahead.isInTrial) return;
+    tellParentNow(worker, Stride);
+    stallIfIdle(worker, 1);
+}
+
+void waitInVain(Worker& worker) { stallIfIdle(worker, costOfWait); }
+
+bool canBeTold(Worker& worker, std::uintptr_t name) {
+    const RunAhead& run = worker.launch.ahead;
+    for (int stalls = 0; !run.hasFinished && !run.told.count(name); listen(worker)) {
+        if (!run.isUnderWay || (run.isStalled && ++stalls == 2)) return false;
+        if (run.isStalled) passOnMemory(run.child);
+    }
+    return true;
+}
+
+}  // namespace cpu_runtime

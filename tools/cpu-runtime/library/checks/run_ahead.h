@@ -1,0 +1,26 @@
+// A trial that runs beside its launch, and always ahead of it. So the launch can ask what the trial
+// has found at any time, and is never held up by one that does not end.
+
+#pragma once
+
+#include "../engine/worker.h"
+
+namespace cpu_runtime {
+
+void runAhead(Worker& worker);  // returns in the trial too
+void endRunAhead(Worker& worker);
+
+// Both processes count their steps: the turns of loops, pauses of threads, and scopes of promises.
+void keepPace(Worker& worker);
+inline void countStep(Worker& worker) {
+    RunAhead& run = worker.launch.ahead;
+    if (run.isUnderWay && ++run.steps % RunAhead::stride == 0) keepPace(worker);
+}
+
+// In the trial, which cannot let the host run.
+void waitInVain(Worker& worker);
+
+// Waits until the trial tells this or has finished. False if it can do neither.
+bool canBeTold(Worker& worker, std::uintptr_t name);
+
+}  // namespace cpu_runtime
