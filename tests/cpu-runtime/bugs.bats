@@ -36,11 +36,11 @@ reports_every_bug() {
 @test "what a GPU would not survive, or leaves undefined" { reports_every_bug limits; }
 @test "calls that fail, and host code that uses what is not its own" { reports_every_bug calls; }
 
-@test "a __restrict__ pointer that breaks its promise" { reports_every_bug restrict; }
+@test "a __restrict__ pointer that breaks its promise" { reports_every_bug restrict --expt-relaxed-constexpr; }
 
 @test "nvcc's -restrict makes that promise for all pointers of a kernel" {
-    "$on_cpu" nvcc "$here/bugs/restrict.cu" -o unmarked && ./unmarked unmarked
-    "$on_cpu" nvcc -restrict "$here/bugs/restrict.cu" -o unmarked
+    "$on_cpu" nvcc --expt-relaxed-constexpr "$here/bugs/restrict.cu" -o unmarked && ./unmarked unmarked
+    "$on_cpu" nvcc --expt-relaxed-constexpr -restrict "$here/bugs/restrict.cu" -o unmarked
     run -1 --separate-stderr ./unmarked unmarked
     names_marked_lines restrict unmarked
 }
@@ -55,7 +55,7 @@ reports_every_bug() {
 @test "so it does with clang++, which also runs the features" {
     needs clang++
     export CXX=clang++
-    for file in kernels races limits calls restrict; do reports_every_bug $file; done
+    for file in kernels races limits calls restrict; do reports_every_bug $file --expt-relaxed-constexpr; done
     for feature in syntax order restrict atomics edges host thrust; do prints_its_text $feature "$on_cpu" nvcc; done
 }
 

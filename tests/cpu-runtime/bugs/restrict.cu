@@ -79,6 +79,50 @@ __global__ void inLocalClass(int* x) {
 }
 __global__ void inArray(int* x, int* y) { int* __restrict__ rows[2] = {x, y}; *rows[0] = 1, *rows[1] = 2; }  // @array
 
+__global__ void subscripted(int* x, int* y) { int* __restrict__ a = x; a[0] = 1; y[1] = *y; }  // @subscripted
+__global__ void inSwitch(int* x, int* y) { switch (int* __restrict__ a = x; 1) default: *a = 1, *y = 2; }  // @switch
+__global__ void labelled(int* x, int* y) { again: int* __restrict__ a = x; *a = 1; if (!*y) goto again; }  // @labelled
+__global__ void beforeOthers(int* x, int* y) { int *__restrict__ a = x, *c = a; *c = 1, *y = 2; }  // @derived
+__global__ void inExpression(int* x, int* y) { int* __restrict__ a; *(a = x) = 1, *y = 2; }  // @in-expression
+__global__ void reassigned(int* __restrict__ a, int* x) { a = x; *a = 1, *x = 2; }  // @reassigned
+
+// Other ways to have the word.
+template <typename Pointer>
+__device__ void fillAny(Pointer a, int* b) { *a = 1, *b = 2; }  // @template
+__global__ void byTemplate(int* x) { fillAny<int* __restrict__>(x, x); }
+__global__ void byDecltype(int* __restrict__ like, int* x) { decltype(like) a = x; *a = 1, *x = 2; }  // @decltype
+template <typename... Values>
+__device__ void fillAll(int* b, Values* __restrict__... a) { ((*a = 1), ...), *b = 2; }  // @pack
+__global__ void byPack(int* x) { fillAll(x, x + 1, x); }
+constexpr void fillUnmarked(int* __restrict__ a, int* b) { *a = 1, *b = 2; }  // @constexpr
+__global__ void byConstexpr(int* x) { fillUnmarked(x, x); }
+struct Filled { int u, v; __device__ Filled(int* __restrict__ a, int* b) : u(*a = 1) { v = *b; } };  // @initialiser
+__global__ void byInitialiser(int* x) { Filled(x, x); }
+
+// What comes before the breach must not throw the trial off.
+__global__ void compared(int* __restrict__ a, int* b) {
+    int count = 0;
+    for (int* at = a; at != b + 4; ++at) ++count;
+    if (a == b && b + count - a == 4 && uintptr_t(a) >= uintptr_t(b)) *a = 1, *b = 2;  // @compared
+}
+__global__ void fromEnd(int* __restrict__ end, int* b) { end[-1] = 1, b[count - 1] = 2; }  // @from-end
+__global__ void late(int* __restrict__ a, int* b) {
+    for (int i = 0; i < 20000000; ++i) {}
+    *a = 1, *b = 2;  // @late
+}
+__global__ void released(int* __restrict__ a, int* b, volatile int* words) {
+    words[1] = 1;
+    while (words[0] == 0) {}
+    *a = 1, *b = 2;  // @released
+}
+// The trial never sees this flag raised.
+__global__ void lowersFlag(int* __restrict__ a, int* b, volatile int* words) {
+    words[1] = 1;
+    while (words[0] == 0) {}
+    words[0] = 0;
+    *a = 1, *b = 2;  // @lost
+}
+
 // One pointer, and several threads.
 __global__ void broadcast(int* __restrict__ values) {
     if (threadIdx.x == 0) values[0] = 7;  // @broadcast
@@ -141,6 +185,26 @@ void plant() {
     if (is("before-condition")) beforeCondition<<<1, 1>>>(zeros, zeros);
     if (is("local-class")) inLocalClass<<<1, 1>>>(zeros);
     if (is("array")) inArray<<<1, 1>>>(zeros, zeros);
+    if (is("subscripted")) subscripted<<<1, 1>>>(zeros, zeros);
+    if (is("switch")) inSwitch<<<1, 1>>>(zeros, zeros);
+    if (is("labelled")) labelled<<<1, 1>>>(zeros, zeros);
+    if (is("derived")) beforeOthers<<<1, 1>>>(zeros, zeros);
+    if (is("in-expression")) inExpression<<<1, 1>>>(zeros, zeros);
+    if (is("reassigned")) reassigned<<<1, 1>>>(fresh, zeros);
+    if (is("template")) byTemplate<<<1, 1>>>(zeros);
+    if (is("decltype")) byDecltype<<<1, 1>>>(fresh, zeros);
+    if (is("pack")) byPack<<<1, 1>>>(zeros);
+    if (is("constexpr")) byConstexpr<<<1, 1>>>(zeros);
+    if (is("initialiser")) byInitialiser<<<1, 1>>>(zeros);
+    if (is("compared")) compared<<<1, 1>>>(zeros, zeros);
+    if (is("from-end")) fromEnd<<<1, 1>>>(zeros + count, zeros);
+    if (is("late")) late<<<1, 1>>>(zeros, zeros);
+    if (volatile int* words = managed + 8; is("released") || is("lost")) {
+        words[0] = words[1] = 0;
+        (is("lost") ? lowersFlag : released)<<<1, 1>>>(zeros, zeros, words);
+        while (words[1] == 0) {}
+        words[0] = 1;
+    }
     if (is("broadcast")) broadcast<<<1, 64>>>(zeros);
     if (is("overwritten")) shift<<<1, 64>>>(zeros);
     if (is("warp")) passInWarp<<<1, 32>>>(zeros);

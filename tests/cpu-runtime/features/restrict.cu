@@ -94,7 +94,7 @@ __global__ void throughMemory(int* __restrict__ out, int** table) {
     out[0] = out[1] + 1;
 }
 
-// These loops end only if pointers of two origins compare as equal.
+// Pointers of two origins compare and subtract as their addresses do.
 struct Node {
     const Node* next;
 };
@@ -106,7 +106,65 @@ __device__ int distance(const int* __restrict__ at, const int* end) {
     while (at != end) ++at, ++steps;
     return steps;
 }
-__global__ void measure(int* out) { *out = distance(out, out + 5); }
+__device__ void addTwo(int* __restrict__ at, const int* end, int* other) {
+    for (int* next = at + threadIdx.x * 100000; next < end; ++next) *next += 1;
+    const long index = other - at;
+    if (threadIdx.x == 0) at[index] += 1;
+}
+__global__ void measure(int* out) {
+    if (threadIdx.x == 0) *out = distance(out, out + 5);
+    addTwo(out, out + 2, out + 1);
+}
+
+// Pointers that are based on one before its statement ends, or before its function begins.
+struct Counter {
+    __device__ Counter(int* __restrict__ at, int& __restrict__ step) : at(at), first{*at + step} {
+        *this->at += step, *at += first;
+    }
+    int* at;
+    decltype(+*at) first;
+};
+__global__ void early(int* out) {
+    Counter(out, out[1] = 2);
+    out[0] += 1;
+    {
+        int* __restrict__ begin = out + 2, *end = begin + 1;
+        *begin = 3, end[-1] += 1;
+    }
+    for (auto* __restrict__ at = out + 3, *end = at + 1; at != end; at = end) *at = 5, end[-1] += 1;
+}
+
+// A new value makes a new promise.
+__device__ int* after(int* at, int& steps) { return at + ++steps; }
+__global__ void changing(int* __restrict__ from, int* __restrict__ to) {
+    for (int turn = 1; turn <= 3; ++turn) {
+        *to = *from + turn;
+        int* const last = to;
+        to = from, from = last;
+    }
+    int steps = 0;
+    int* __restrict__ rows[2];
+    rows[steps] = after(from, steps);
+    *rows[1] = 7;
+    {
+        int* __restrict__ to;
+        *after(to = after(from, steps), steps = -1) = 8;
+        const auto reset = [to = 1]() mutable { return to = 0; };
+        to = nullptr, (void)reset;
+    }
+}
+
+// The host writes the flag only after the kernel has begun.
+__global__ void afterHost(volatile int* words, int* out) {
+    int* __restrict__ own = out + 1;
+    for (int turn = 1; turn <= 2; ++turn) {
+        words[1] = turn;
+        while (words[0] != turn) {
+        }
+        if (turn == 1) own[0] += 3;
+        if (turn == 2) own[1] += 4;
+    }
+}
 
 // nvcc never moves an __ldcg or a volatile read.
 __global__ void lastBlockAdds(int* __restrict__ parts, int* __restrict__ count) {
@@ -192,7 +250,25 @@ int main() {
         ring[0].next = ring + 1, ring[1].next = ring;
         for (int i = 0; i < 1000; ++i) countRing<<<1, 1>>>(ring, count);
     }
-    measure<<<1, 1>>>(Results("distance", 1));
+    measure<<<1, 32>>>(Results("distance", 2));
+    early<<<1, 1>>>(Results("early", 4));
+    {
+        Results values("changing", 4);
+        changing<<<1, 1>>>(values, values + 1);
+    }
+    {
+        Results values("after the host", 3);
+        volatile int* words = nullptr;
+        if (cudaMallocHost(const_cast<int**>(&words), 2 * sizeof(int)) != cudaSuccess) return 1;
+        words[0] = words[1] = 0;
+        afterHost<<<1, 1>>>(words, values);
+        for (int turn = 1; turn <= 2; ++turn) {
+            while (words[1] != turn) {
+            }
+            words[0] = turn;
+        }
+        cudaFreeHost(const_cast<int*>(words));
+    }
     broadcast<<<1, 2>>>(Results("volatile", 3));
     lookAlikes<<<1, 1>>>(Results("look-alikes", 3));
     return cudaFree(table) != cudaSuccess;

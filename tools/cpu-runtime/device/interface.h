@@ -163,8 +163,12 @@ bool isOperandHeld(OperandPlace place);
 bool holdOperands(OperandPlace place, std::initializer_list<HeldOperand> operands);
 std::uintptr_t takeAddress(OperandPlace place);
 
+// A variable of a function or a block; a constructor's parameter, before its body; a kernel's
+// parameter; or such a one under -restrict.
+enum class Promiser { Block, Initialiser, Kernel, Flag };
+
 // The variable at this address is a __restrict__ pointer. It may get another value for its place.
-void makePromise(std::uintptr_t variable, bool isKernels, const char* name, const char* file,
+void makePromise(std::uintptr_t variable, Promiser kind, const char* name, const char* file,
                  int line);
 void beginPromises();  // of a block or a function
 void endPromises();

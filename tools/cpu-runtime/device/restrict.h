@@ -23,16 +23,35 @@ constexpr std::size_t restrictedPointersIn<T* const __restrict> = 1;
 template <typename T, std::size_t size>
 constexpr std::size_t restrictedPointersIn<T* __restrict (&)[size]> = size;  // as guard() leaves it
 
-// A variable of a function or a block; a kernel's parameter; or such a one under -restrict.
-enum class Promiser { Block, Kernel, Flag };
-
 // Only the library builds the Declaration, since the checks would watch that.
 template <typename T, Promiser kind>
 CPU_RUNTIME_INLINE void promise(std::uintptr_t variable, const char* name, const char* file,
                                 int line) {
     constexpr bool isImplied = kind == Promiser::Flag && std::is_pointer_v<T>;
     for (std::size_t i = 0; i < (isImplied ? 1 : restrictedPointersIn<T>); ++i)
-        makePromise(variable + i * sizeof(void*), kind != Promiser::Block, name, file, line);
+        makePromise(variable + i * sizeof(void*), kind, name, file, line);
+}
+
+template <typename T>
+struct Assignee {
+    CPU_RUNTIME_INLINE constexpr T& operator=(T value) && {
+        variable = value;
+        if (!__builtin_is_constant_evaluated())
+            makePromise(std::uintptr_t(&variable), Promiser::Block, name, file, line);
+        return variable;
+    }
+    T& variable;
+    const char *name, *file;
+    long line;
+};
+template <typename T>
+CPU_RUNTIME_INLINE constexpr decltype(auto) assignee(T& variable, const char* name,
+                                                     const char* file, int line) {
+    if constexpr (restrictedPointersIn<T> == 1) {
+        return Assignee<T>{variable, name, file, line};
+    } else {
+        return variable;
+    }
 }
 
 CPU_RUNTIME_INLINE constexpr bool beginScope() {

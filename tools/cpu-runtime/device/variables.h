@@ -14,18 +14,24 @@ constexpr bool isDebugBuild = true;
 constexpr bool isDebugBuild = false;
 #endif
 
+// Through an integer, since g++ casts no pointer to one to a __restrict__ pointer.
+template <typename T>
+CPU_RUNTIME_INLINE T& objectAt(void* address) {
+    return *reinterpret_cast<T*>(std::uintptr_t(address));
+}
+
 // The second argument is only a reference for the device link to follow.
 template <typename T, bool isAligned>
 T& shared(const Declaration& declaration, char* reached = nullptr) {
     static_assert(sizeof(T) <= 49152, "a __shared__ variable may have at most 48 KiB");
     __asm__("" : : "r"(reached));
-    return *static_cast<T*>(
+    return objectAt<T>(
         sharedMemory(sizeof(T), isAligned ? 256 : alignof(T), declaration, isDebugBuild));
 }
 
 template <typename T, bool>
 T& dynamicShared(const Declaration& declaration) {
-    return *static_cast<T*>(sharedMemory(0, 256, declaration));
+    return objectAt<T>(sharedMemory(0, 256, declaration));
 }
 
 // nvcc's optimiser aligns a local variable for the widest access to it. Under -G, that is up to
@@ -36,8 +42,7 @@ constexpr std::size_t skewOf(std::size_t alignment) { return isDebugBuild ? alig
 template <typename T, std::size_t alignment>
 struct Guarded {
     static constexpr std::size_t gap = 256, start = gap + skewOf(alignment);
-    // Through an integer, since g++ casts no pointer to an array of __restrict__ pointers.
-    CPU_RUNTIME_INLINE T& array() { return *reinterpret_cast<T*>(std::uintptr_t(room + start)); }
+    CPU_RUNTIME_INLINE T& array() { return objectAt<T>(room + start); }
     alignas(64) char room[start + sizeof(T) + gap];
 };
 

@@ -4,35 +4,39 @@
 //
 // nvcc makes no use of the word on a member, a global variable, a cast or a result.
 
-#include <algorithm>
-
 #include "expressions.h"
 #include "passes.h"
+#include "restricted_types.h"
 
 namespace {
 
 class Announcer {
 public:
-    explicit Announcer(Source& source) : source_(source) {
-        for (Index i = 0; i < source.size(); ++i) {
-            restrictsKernels_ |= source[i] == "cpuRuntimeRestrictsKernels";
-            if (!source[i].isOneOf({"typedef", "using"})) continue;
-            const Range alias{i + 1, skipTo(source, i, {";"})};
-            if (!mayRestrict(alias)) continue;
-            const Name name = declaredName(source, alias, source[i] == "using");
-            if (name.exists) words_.push_back(source[name.at].text);
-        }
-    }
+    explicit Announcer(Source& source)
+        : source_(source),
+          types_(source),
+          restrictsKernels_(source.has({0, source.size()}, {"cpuRuntimeRestrictsKernels"})) {}
 
     void announce(const Function& function) {
         announceParameters(function);
         for (Index i = function.body.begin + 1; i < function.body.end; ++i) {
-            if (source_[i - 1].isOneOf({";", "{", "}"})) announceLocals(i, function);
-            if (source_[i].isOneOf({"for", "if"}) && source_[i + 1] == "(") announceInHead(i);
+            const bool hasLabel = source_[i - 1] == ":" && startsStatement(source_, i - 2);
+            if (source_[i - 1].isOneOf({";", "{", "}"}) || hasLabel) announceLocals(i, function);
+            if (source_[i].isOneOf({"for", "if", "switch"}) && source_[i + 1] == "(")
+                announceInHead(i);
             if (beginsLambda(source_, i))
                 announceParameters(functionFrom(source_, source_[i].partner + 1));
             if (source_[i].isOneOf({"struct", "class", "union"})) i = announceMethods(i);
         }
+    }
+
+    // One with no __device__, whose parameters open here. Returns the last bracket that it opens.
+    Index announceUnmarked(Index open) {
+        const Index brace = startOfBody(source_, open);
+        if (source_[open] != "(" || source_[brace] != "{") return open;
+        const Range body{brace, source_[brace].partner + 1};
+        announce({{startOfDeclaration(source_, open), brace}, body, false, false});
+        return brace;
     }
 
 private:
@@ -41,24 +45,10 @@ private:
         const Index end = endOfClass(source_, keyword);
         for (Index i = source_[end].partner + 1; i < end; i = source_[i].partner + 1) {
             if (source_[i].isOneOf({"struct", "class", "union"})) announceMethods(i);
-            if (source_[i] != "(" || source_[i - 1].isOneOf({"alignas", "__attribute__"})) continue;
-            const Index open = startOfBody(source_, i);
-            if (source_[open] != "{") continue;
-            announce({{startOfDeclaration(source_, i), open},
-                      {open, source_[open].partner + 1},
-                      false,
-                      false});
-            i = open;
+            if (source_[i] == "(" && !source_[i - 1].isOneOf({"alignas", "__attribute__"}))
+                i = announceUnmarked(i);
         }
         return end;
-    }
-
-    bool mayRestrict(Range code) const {
-        for (Index i = code.begin; i < code.end; ++i) {
-            if (source_[i] == "{") i = source_[i].partner;
-            if (std::count(words_.begin(), words_.end(), source_[i].text)) return true;
-        }
-        return false;
     }
 
     static std::string scope(Index at) {
@@ -79,8 +69,7 @@ private:
 
     // Whether the word stands between this sign and the name.
     bool isRestricted(Index name, std::string_view sign) const {
-        return source_[name - 2] == sign &&
-               source_[name - 1].isOneOf({"__restrict__", "__restrict"});
+        return source_[name - 2] == sign && isRestrict(source_[name - 1]);
     }
 
     // A reference cannot change, and a variable whose address is taken is slow under the checks. So
@@ -100,25 +89,80 @@ private:
         const Index open = skipTo(source_, isCallOperator ? name + 3 : name, {"("});
         if (open >= function.head.end || source_[function.body.begin] != "{") return;
         const bool isImplied = function.isKernel && restrictsKernels_;
-        const char* kind = function.isKernel ? "Kernel" : "Block";
+        bool needsScope = false;
         std::string statements;
         for (const Range parameter : splitList(source_, {open + 1, source_[open].partner})) {
             const auto [at, exists] = declaredName(source_, parameter);
-            if (!exists || source_[at - 1] == "...") continue;
-            if (source_[at + 1] != "[" && (isRestricted(at, "*") || isRestricted(at, "&"))) {
+            if (!exists || (!isImplied && !types_.areNamedIn(parameter))) continue;
+            const bool isEarly = announceInInitialisers(at, function);
+            const bool changes =
+                types_.areNamedIn(parameter) && announceAssignments(at, function.body);
+            const bool isForLaunch = function.isKernel && !changes;
+            const char* kind = !isForLaunch ? "Block" : isImplied ? "Flag" : "Kernel";
+            needsScope |= !isForLaunch;
+            if (source_[at - 1] == "...") {
+                statements += "(" + promiseInPlace(at, kind) + ", ...);";
+            } else if (isRestricted(at, "&") ||
+                       (isRestricted(at, "*") && source_[at + 1] != "[" && !isEarly && !changes)) {
                 statements += promiseByCopy(at, function.body.end - 1, kind);
-            } else if (isImplied || mayRestrict(parameter)) {
-                statements += promiseInPlace(at, isImplied ? "Flag" : kind) + ";";
+            } else {
+                statements += promiseInPlace(at, kind) + ";";
             }
         }
-        if (statements.empty()) return;
-        source_.append(function.body.begin, (function.isKernel ? "" : scope(open)) + statements);
+        source_.append(function.body.begin, (needsScope ? scope(open) : "") + statements);
+    }
+
+    // Whether this token names the variable, or one that hides it, and has not been wrapped.
+    bool isUse(Index i, Index name) const {
+        return source_[i].output == source_[name].text &&
+               !source_[i - 1].isOneOf({".", "->", "::"});
+    }
+
+    // The end of the lambda, or of the type, that begins here; else the token itself.
+    Index pastUnevaluated(Index i) const {
+        if (beginsLambda(source_, i)) return functionFrom(source_, i).body.end - 1;
+        return source_[i] == "decltype" ? source_[i + 1].partner : i;
+    }
+
+    // A constructor has no place for a statement before them. Returns whether they use it.
+    bool announceInInitialisers(Index name, const Function& function) {
+        bool isUsed = false;
+        for (Index i = codeOf(source_, function).begin; i < function.body.begin; ++i) {
+            i = pastUnevaluated(i);
+            if (!isUse(i, name) || source_[i + 1].isOneOf({"(", "{"})) continue;
+            source_.prepend(i, "(" + promiseInPlace(name, "Initialiser") + ", ");
+            source_.append(i, ")");
+            isUsed = true;
+        }
+        return isUsed;
+    }
+
+    // p = q   assignee(p) = q. Returns whether it found one that is more than a step, as p = p + 1.
+    bool announceAssignments(Index name, Range code) {
+        bool changes = false;
+        for (Index i = code.begin; i < code.end; i = pastUnevaluated(i) + 1) {
+            const bool isElement = source_[name + 1] == "[" && source_[i + 1] == "[";
+            const Index last = isElement ? source_[i + 1].partner : i;
+            if (!isUse(i, name) || source_[last + 1] != "=" || !beginsAssignment(i) ||
+                (isUse(last + 2, name) && source_[last + 3].isOneOf({"+", "-"})))
+                continue;
+            source_.prepend(i, " ::cpu_runtime::assignee(");
+            source_.append(last, ", " + nameAndPlace(source_[name]) + ")");
+            changes = true;
+        }
+        return changes;
+    }
+
+    bool beginsAssignment(Index i) const {
+        if (source_[i - 1] != ",")
+            return startsStatement(source_, i) || source_[i - 1].isOneOf({"(", "=", "?", ":"});
+        return declaredVariables(source_, {startOfDeclaration(source_, i), i + 1}).empty();
     }
 
     // Those that the statement from `begin` declares, if it may be one of ours.
     std::vector<Index> namesAt(Index begin) const {
         const Range statement{begin, skipTo(source_, begin, {";"})};
-        if (!mayRestrict(statement) ||
+        if (!types_.areNamedIn(statement) ||
             source_.has(statement, {"__shared__", "constexpr", "extern", "static"}))
             return {};
         return declaredVariables(source_, statement);
@@ -134,19 +178,23 @@ private:
         source_.append(block.begin, scope(begin));
         for (const Index name : names) {
             source_.append(end, isRestricted(name, "&") ? promiseByCopy(name, brace)
-                                                        : promiseInPlace(name) + ";");
-            announceAssignments(name, {end, brace});
+                                                        : announceLocal(name, brace) + ";");
         }
     }
 
-    void announceAssignments(Index name, Range rest) {
-        for (Index i = rest.begin; i < rest.end; ++i) {
-            if (source_[i] != source_[name].text || !startsStatement(source_, i)) continue;
-            const Index next = source_[i + 1] == "[" ? source_[i + 1].partner + 1 : i + 1;
-            const Index end = skipTo(source_, i, {";"});
-            if (source_[next] == "=" && source_[skipTo(source_, i, {})] == "}")
-                source_.prepend(end, "," + promiseInPlace(name));
-        }
+    // Returns what must follow its statement. The statement's other variables may be based on it,
+    // so it makes its promise before them, in the initial value of one more.
+    std::string announceLocal(Index name, Index endOfScope) {
+        const Index end = skipTo(source_, name, {";"});
+        const Index comma = splitList(source_, {name, end})[0].end;
+        announceAssignments(name, {comma, endOfScope});
+        if (comma == end || !isRestricted(name, "*") || source_[name + 1] == "[")
+            return promiseInPlace(name);
+        const std::string text(source_[name].text);
+        const bool isAuto = source_.has({startOfDeclaration(source_, name), name}, {"auto"});
+        source_.append(comma, "*" + text + "_promise = (" + promiseInPlace(name) + ", " +
+                                  (isAuto ? text : "nullptr") + "),");
+        return "void()";
     }
 
     // for (INIT; ...) becomes
@@ -155,28 +203,43 @@ private:
         const std::vector<Index> names = namesAt(keyword + 2);
         const Index end = skipTo(source_, keyword + 2, {";"});
         const bool isCondition = source_[end] != ";";  // as in `if (T* p = q)`
-        if (names.empty() || (isCondition && source_[names[0] + 1] != "=")) return;
+        if (names.empty() ||
+            (isCondition && (source_[keyword] != "if" || source_[names[0] + 1] != "=")))
+            return;
         std::string promises;
-        for (const Index name : names) promises += promiseInPlace(name) + ",";
+        const Index body = source_[keyword + 1].partner + 1;
+        const Index last =
+            source_[body] == "{" ? source_[body].partner : skipTo(source_, body, {";"});
+        for (const Index name : names) promises += announceLocal(name, last) + ",";
         source_.erasePragmas(keyword);  // one for a loop may not stand before an `if`
         source_.replace(keyword, "if (" + scope(keyword) + " false) {} else if");
         if (isCondition) {
             source_.prepend(end, ";" + promises + std::string(source_[names[0]].text));
         } else {
-            source_.append(end, promises + " false) {} else " +
-                                    (source_[keyword] == "for" ? "for (;" : "if ("));
+            source_.append(end, promises + " false) {} else " + std::string(source_[keyword].text) +
+                                    (source_[keyword] == "for" ? " (;" : " ("));
         }
     }
 
     Source& source_;
-    // And the names of types that have one of them.
-    std::vector<std::string_view> words_{"__restrict__", "__restrict"};
-    bool restrictsKernels_ = false;
+    const RestrictedTypes types_;
+    const bool restrictsKernels_;
 };
 
 }  // namespace
 
 void announceRestricted(Source& source, const Declarations& declarations) {
     Announcer announcer(source);
-    for (const Function& function : declarations.functions) announcer.announce(function);
+    auto next = declarations.functions.begin();
+    for (Index i = 0; i < source.size(); ++i) {
+        if (next != declarations.functions.end() && i >= next->head.begin) {
+            announcer.announce(*next);
+            i = next++->body.end - 1;
+        } else if (source[i] == "constexpr" && !source[i].isSystems &&
+                   !source[i - 1].isOneOf({"if", ")"})) {  // for --expt-relaxed-constexpr
+            const Name name = declaredName(source, {i, source.size()});
+            i = source[announcer.announceUnmarked(skipTo(source, name.at, {"(", "=", "{", ";"}))]
+                    .partner;
+        }
+    }
 }

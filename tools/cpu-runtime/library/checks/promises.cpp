@@ -22,7 +22,9 @@ void needTrial(Worker& worker) {
 }
 
 // False in the trials of other checks.
-bool isActive(const Worker& worker) { return !worker.launch.trial || worker.launch.ahead.isInTrial; }
+bool isActive(const Worker& worker) {
+    return !worker.launch.trial || worker.launch.ahead.isInTrial;
+}
 
 Region* regionOfPointer(Worker& worker, const char* pointer) {
     Region* region = regionNear(worker, pointer);
@@ -86,7 +88,8 @@ void promiseForLaunch(Worker& worker, char*& pointer, Promise promise) {
         made = state.ofLaunch.insert(made, promise);
         if (!promise.isOnlyWay) needTrial(worker);
     }
-    if (worker.launch.trial && !made->isOnlyWay) pointer = intoView(pointer, *made->region, made->key);
+    if (worker.launch.trial && !made->isOnlyWay)
+        pointer = intoView(pointer, *made->region, made->key);
 }
 
 void promiseForBlock(Worker& worker, char*& pointer, Promise promise) {
@@ -99,29 +102,35 @@ void promiseForBlock(Worker& worker, char*& pointer, Promise promise) {
     }
     stack.isPromised |= promise.region == &stack.region;
     promise.start = nextMoment(worker);
-    if (const auto old = promiseWith(stack.promises, promise.key); old != stack.promises.end())
-        return void(*old = promise);
-    // It holds from the start of its block. What came before the declaration matters only if nvcc
-    // cannot see that it was the same memory.
-    const auto isScope = [](const Promise& one) { return one.key == 0; };
-    if (waysInto(worker, *promise.region) > 1)
+    const auto old = promiseWith(stack.promises, promise.key);
+    if (old != stack.promises.end() && !old->isEarly) return void(*old = promise);
+    if (old != stack.promises.end()) {  // a constructor's scope has begun since
+        promise.start = old->start;
+        stack.promises.erase(old);
+    } else if (!promise.isEarly && waysInto(worker, *promise.region) > 1) {
+        // It holds from the start of its block. What came before the declaration matters only if
+        // nvcc cannot see that it was the same memory.
+        const auto isScope = [](const Promise& one) { return one.key == 0; };
         promise.start =
             std::find_if(stack.promises.rbegin(), stack.promises.rend(), isScope)->start;
+    }
     stack.promises.push_back(promise);
 }
 
 }  // namespace
 
-void makePromise(std::uintptr_t variable, bool isKernels, const char* name, const char* file,
+void makePromise(std::uintptr_t variable, Promiser kind, const char* name, const char* file,
                  int line) {
     if (!checked || !isActive(*checked)) return;
     Worker& worker = *checked;
     // The same for each thread that comes by the same calls.
     const std::uintptr_t depth =
         std::uintptr_t(worker.fiber->stack) + worker.fiber->size - variable;
-    const Promise promise{{name, file, line}, depth << 32 | line};
+    Promise promise{{name, file, line}, depth << 32 | line};
+    promise.isEarly = kind == Promiser::Initialiser;
     char*& pointer = *bitCast<char**>(variable);
-    if (isKernels) return promiseForLaunch(worker, pointer, promise);
+    if (kind >= Promiser::Kernel) return promiseForLaunch(worker, pointer, promise);
+    needTrial(worker);
     if (worker.launch.promises.isWatching) promiseForBlock(worker, pointer, promise);
 }
 
@@ -159,7 +168,8 @@ void Promises::launchStarted(Worker& worker) {
 
 void Promises::threadPaused(Worker& worker) {
     if (worker.launch.ahead.isInTrial) finishStore();
-    if (worker.thread->state == State::Running) worker.launch.ahead.idleStrides = 0;  // it has ended
+    if (worker.thread->state == State::Running)
+        worker.launch.ahead.idleStrides = 0;  // it has ended
     countStep(worker);
 }
 

@@ -20,7 +20,7 @@ void wake(const Child& child);
 void stopTrial(const Child& child);
 
 // In a child.
-void tellParent(Worker& worker, std::uintptr_t place);   // which hears it if all children tell it
+void tellParent(Worker& worker, std::uintptr_t place);  // which hears it if all children tell it
 void tellParentNow(Worker& worker, std::uintptr_t news);
 void awaitParent(Worker& worker);
 void noteInTrial(Worker& worker, const Access* access);  // null if the thread pauses
