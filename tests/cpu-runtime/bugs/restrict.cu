@@ -86,6 +86,12 @@ __global__ void beforeOthers(int* x, int* y) { int *__restrict__ a = x, *c = a; 
 __global__ void inExpression(int* x, int* y) { int* __restrict__ a; *(a = x) = 1, *y = 2; }  // @in-expression
 __global__ void reassigned(int* __restrict__ a, int* x) { a = x; *a = 1, *x = 2; }  // @reassigned
 
+__global__ void hiddenByPointer(int* __restrict__ a, int* b) {
+    const int old = *b;  // @hidden-by-pointer
+    *a += 1;             // @hidden-by-pointer
+    a[1] = old;
+}
+
 // Other ways to have the word.
 template <typename Pointer>
 __device__ void fillAny(Pointer a, int* b) { *a = 1, *b = 2; }  // @template
@@ -133,6 +139,13 @@ __global__ void shift(int* __restrict__ values) {
     const int value = values[threadIdx.x + 1];  // @overwritten
     __syncthreads();
     values[threadIdx.x] = value;  // @overwritten
+}
+__global__ void hiddenByThread(int* __restrict__ values) {
+    const int next = values[threadIdx.x + 1];  // @hidden-by-thread
+    const int own = values[threadIdx.x];
+    __syncthreads();
+    values[threadIdx.x] = own + 1;  // @hidden-by-thread
+    values[128 + threadIdx.x] = next;
 }
 __device__ int passOn(int* __restrict__ lanes) {
     lanes[threadIdx.x] = 1;  // @warp
@@ -205,6 +218,8 @@ void plant() {
         while (words[1] == 0) {}
         words[0] = 1;
     }
+    if (is("hidden-by-pointer")) hiddenByPointer<<<1, 1>>>(zeros, zeros);
+    if (is("hidden-by-thread")) hiddenByThread<<<1, 64>>>(zeros);
     if (is("broadcast")) broadcast<<<1, 64>>>(zeros);
     if (is("overwritten")) shift<<<1, 64>>>(zeros);
     if (is("warp")) passInWarp<<<1, 32>>>(zeros);

@@ -63,6 +63,17 @@ __global__ void acrossGrid(int* values) {
     values[2 + blockIdx.x] = readBetweenWaits(values + 1 - blockIdx.x);
 }
 
+// Each block has shared memory of its own. Atomics, and stores of one value, need no order.
+__device__ void vote(int* __restrict__ ballot, int* __restrict__ count) {
+    *ballot = 1, atomicAdd(count, 1), count[1] = 1;
+}
+__global__ void manyBlocks(int* counts) {
+    __shared__ int ballots[2];
+    vote(ballots + threadIdx.x, counts);
+    __syncthreads();
+    atomicAdd(counts, ballots[1 - threadIdx.x]), counts[1] = 1;
+}
+
 // That of a local variable ends with its block or its loop.
 __global__ void inBlocks(int* out, int count, int choice) {
     for (int* __restrict__ at = out; count-- > 0; ++at) *at = 1;
@@ -232,6 +243,7 @@ int main() {
         void* arguments[] = {&values.values};
         cudaLaunchCooperativeKernel(reinterpret_cast<void*>(acrossGrid), 2, 1, arguments);
     }
+    manyBlocks<<<3, 2>>>(Results("many blocks", 2));
     inBlocks<<<1, 1>>>(Results("blocks", 5), 3, 0);
     int** table = nullptr;
     if (cudaMallocManaged(&table, 2 * sizeof *table) != cudaSuccess) return 1;

@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "findings.h"
-#include "races.h"
+#include "hidden_reads.h"
 #include "trial.h"
 
 namespace cpu_runtime {
@@ -48,13 +48,13 @@ struct Conflict {
         const auto wasTold = [&](Breach breach) {
             return worker.launch.ahead.told.count(nameFor(promise, breach)) != 0;
         };
+        if (!isByOneThread && !happensBefore(earlier.stamp, worker)) return;  // that is a race
         if (!promise.isAlone && !canBeTold(worker, nameFor(promise, Breach::None))) {
             worker.launch.ahead.told.insert(nameFor(promise, Breach::None));
             suspectBreach(promise, "a __restrict__ pointer that the checks cannot follow");
         } else if (wasTold(Breach::OtherPointer)) {
             suspectBreach(promise, "a __restrict__ pointer to memory that another pointer uses");
-        } else if ((promise.isAlone || wasTold(Breach::OtherThread)) && isPlainReadOfOther() &&
-                   happensBefore(earlier.stamp, worker)) {
+        } else if ((promise.isAlone || wasTold(Breach::OtherThread)) && isPlainReadOfOther()) {
             suspectBreach(promise, "a __restrict__ pointer to memory that another thread uses");
         }
     }
@@ -94,16 +94,41 @@ struct Conflict {
 };
 
 void judgeAgainst(Worker& worker, const Access& access, const View* view, Party earlier,
-                  const void* address) {
+                  const View* earlierView) {
     if (earlier.stamp.clock < worker.work().firstClock) return;
     const PromiseState& state = worker.launch.promises;
-    const bool isByOneThread = access.region->space == Space::Local || isOwn(earlier.stamp, worker);
-    if (isByOneThread && !state.isWatching) return;
-    const View* earlierView = view ? &lastUser(*access.region, address, earlier.writes) : nullptr;
+    const Space space = access.region->space;
+    const bool isByOneThread = space == Space::Local || isOwn(earlier.stamp, worker);
+    const bool isAnyPlain =
+        access.kind == AccessKind::Plain || earlier.stamp.kind() == AccessKind::Plain;
+    if (isByOneThread ? !state.isWatching : !isAnyPlain) return;
+    if (space == Space::Shared && !isInBlock(earlier.stamp, worker)) return;  // each has its own
     const Conflict conflict{worker, access, earlier, isByOneThread, view, earlierView};
     conflict.judge(state.ofLaunch);
     conflict.judge(worker.fiber->checks->promises);
     conflict.judge(worker.fiber->checks->endedPromises);
+}
+
+// The trial names the instructions whose reads the same thread hides through another pointer.
+void keepIfNeeded(Worker& worker, const View* view, HiddenReads::Read read) {
+    if (read.stamp.clock < worker.work().firstClock) return;
+    read.isOwn = isOwn(read.stamp, worker);
+    if (read.isOwn) {
+        const std::uintptr_t name = siteOf(worker, read.stamp).key * 4;
+        if (view != read.view) tellParent(worker, name);
+        if (view ? view == read.view : !worker.launch.ahead.told.count(name)) return;
+    } else if (!isInBlock(read.stamp, worker) && !wasHandedOver(read.stamp, worker)) {
+        return;
+    }
+    worker.launch.promises.hasHiddenReads = true;
+    theOne<HiddenReads>().keep(read);
+}
+
+void judgeAgainstHidden(Worker& worker, const Access& access, const View* view, const void* at) {
+    for (const HiddenReads::Read& read : theOne<HiddenReads>().near(at)) {
+        if (read.address == at && !view == !read.view)
+            judgeAgainst(worker, access, view, {read.stamp, false}, read.view);
+    }
 }
 
 }  // namespace
@@ -115,13 +140,25 @@ bool isCleared(const RunAhead& run) {
 
 __attribute__((noinline)) void findBreaches(Worker& worker, const Access& access,
                                             const View* view) {
+    const PromiseState& state = worker.launch.promises;
+    const bool mayBreak = state.isWatching || worker.thread->checks.knowledge ||
+                          lastMeeting(worker) > worker.block->checks.startClock;
+    if (!mayBreak && access.isWrite) return;
     const bool hasRaceCheck = !view && access.region->space != Space::Local;  // which leaves stamps
     Cell* cell = &cellOf(access);
     const char* at = static_cast<const char*>(access.address);
     const std::size_t step = std::size_t{1} << access.region->shadow.shift;
     for (const char* end = at + access.size; at < end; at += step, ++cell) {
-        judgeAgainst(worker, access, view, {cell->write, true}, at);
-        if (access.isWrite) judgeAgainst(worker, access, view, {cell->read, false}, at);
+        const auto viewOfLast = [&](bool write) {
+            return view ? &lastUser(*access.region, at, write) : nullptr;
+        };
+        if (!access.isWrite) keepIfNeeded(worker, view, {at, cell->read, viewOfLast(false)});
+        if (!mayBreak) continue;
+        judgeAgainst(worker, access, view, {cell->write, true}, viewOfLast(true));
+        if (access.isWrite) {
+            judgeAgainst(worker, access, view, {cell->read, false}, viewOfLast(false));
+            if (state.hasHiddenReads) judgeAgainstHidden(worker, access, view, at);
+        }
         if (hasRaceCheck) continue;
         const CommonState& common = *worker.launch.common;
         (access.isWrite ? cell->write : cell->read) = stampOf(

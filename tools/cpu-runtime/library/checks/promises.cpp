@@ -48,11 +48,6 @@ auto promiseWith(std::vector<Promise>& promises, std::uintptr_t key) {
                         [&](const Promise& promise) { return promise.key == key; });
 }
 
-// The clock of the thread's latest barrier or warp operation, or else of the start of its block.
-std::uint32_t lastMeeting(const Worker& worker) {
-    return std::max(worker.block->checks.lastBarrier, worker.thread->checks.lastWarpOperation);
-}
-
 // Looks for pointers that earlier work has left in memory.
 void checkLoad(Worker& worker, const Access& load) {
     PromiseState& state = worker.launch.promises;
@@ -159,11 +154,8 @@ void endPromises() {
 }
 
 void Promises::launchStarted(Worker& worker) {
-    PromiseState& state = worker.launch.promises;
-    state.ofLaunch.clear();
+    worker.launch.promises = {};
     worker.launch.ahead = {};
-    state.uncached = nullptr;
-    state.hasTrial = state.isWatching = false;
 }
 
 void Promises::threadPaused(Worker& worker) {
@@ -179,9 +171,7 @@ __attribute__((noinline)) void Promises::check(Worker& worker, const Access& acc
         access.site->isUncached = true;
     if (access.size >= sizeof(void*) && access.isRead()) checkLoad(worker, access);
     if (worker.launch.trial) return checkInTrial(worker, access);
-    const bool hasMetOthers =
-        lastMeeting(worker) > worker.block->checks.startClock || worker.thread->checks.knowledge;
-    if (hasMetOthers || worker.launch.promises.isWatching) findBreaches(worker, access, nullptr);
+    findBreaches(worker, access, nullptr);
 }
 
 void Promises::checkStack(Worker& worker, Access access, const void* code) {

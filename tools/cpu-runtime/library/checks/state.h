@@ -135,7 +135,7 @@ struct Promise {
 struct PromiseState {
     std::vector<Promise> ofLaunch;  // the kernel's parameters
     const void* uncached;           // what an __ldcg is about to read
-    bool hasTrial;
+    bool hasTrial, hasHiddenReads;
     bool isWatching;  // the promises of other functions and of local variables
 };
 
