@@ -86,6 +86,17 @@ __global__ void eitherFlag(volatile int* flags) {
     flags[2] = at;
 }
 
+// A first look may come from the cache, since the swap decides.
+__global__ void swapNeighbours(int* sums) {
+    for (int i = 0; i < 4; ++i) {
+        int* sum = sums + i % 2;
+        for (int seen = *sum, wanted = -1; seen != wanted;) {
+            wanted = seen;
+            seen = atomicCAS(sum, wanted, wanted + 1);
+        }
+    }
+}
+
 // Each even block waits for the next one, on a flag of its own.
 __global__ void manyWaits(int* flags, int* count) {
     if (blockIdx.x % 2 == 1) atomicExch(flags + blockIdx.x / 2, 1);
@@ -99,6 +110,7 @@ int main() {
     if (cudaMalloc(&flags, 256) || cudaMemset(flags, 0, 256)) return 1;
     manyWaits<<<128, 1>>>(flags, Results("many waits", 1));
     cudaFree(flags);
+    swapNeighbours<<<3, 2>>>(Results("neighbours", 2));
     eitherFlag<<<1, 64>>>(Results("either flag", 3));
     integers<<<3, 33>>>(Results("integers", 12));
     reals<<<4, 10>>>(Results<double>("reals", 2));

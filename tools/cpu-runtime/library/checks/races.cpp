@@ -123,6 +123,7 @@ void checkCache(const Current& now, Cell& cell) {
         if (Accesses(shadow, beside, false).find(isCached).clock == 0) continue;
         Race race{&now.region, address, {write, true}, {now.stamp, false}};
         race.isStale = true;
+        race.isLookAhead = write.isAtomic();
         return note(worker, race);
     }
 }
