@@ -121,11 +121,12 @@ __global__ void released(int* __restrict__ a, int* b, volatile int* words) {
     while (words[0] == 0) {}
     *a = 1, *b = 2;  // @released
 }
-// The trial never sees this flag raised.
-__global__ void lowersFlag(int* __restrict__ a, int* b, volatile int* words) {
-    words[1] = 1;
-    while (words[0] == 0) {}
-    words[0] = 0;
+// The trial misses the first value of this flag.
+__global__ void releasedTwice(int* __restrict__ a, int* b, volatile int* words) {
+    for (int turn = 1; turn <= 2; ++turn) {
+        words[1] = turn;
+        while (words[0] != turn) {}
+    }
     *a = 1, *b = 2;  // @lost
 }
 
@@ -214,9 +215,11 @@ void plant() {
     if (is("late")) late<<<1, 1>>>(zeros, zeros);
     if (volatile int* words = managed + 8; is("released") || is("lost")) {
         words[0] = words[1] = 0;
-        (is("lost") ? lowersFlag : released)<<<1, 1>>>(zeros, zeros, words);
-        while (words[1] == 0) {}
-        words[0] = 1;
+        (is("lost") ? releasedTwice : released)<<<1, 1>>>(zeros, zeros, words);
+        for (int turn = 1; turn <= 1 + is("lost"); ++turn) {
+            while (words[1] != turn) {}
+            words[0] = turn;
+        }
     }
     if (is("hidden-by-pointer")) hiddenByPointer<<<1, 1>>>(zeros, zeros);
     if (is("hidden-by-thread")) hiddenByThread<<<1, 64>>>(zeros);

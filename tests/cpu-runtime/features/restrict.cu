@@ -165,6 +165,16 @@ __global__ void changing(int* __restrict__ from, int* __restrict__ to) {
     }
 }
 
+__device__ int consume(int* __restrict__ value) {
+    const int result = *value;
+    delete value;
+    return result;
+}
+__global__ void fromHeap(int* out) {
+    int* __restrict__ own = out;
+    *own += consume(new int(4));
+}
+
 // The host writes the flag only after the kernel has begun.
 __global__ void afterHost(volatile int* words, int* out) {
     int* __restrict__ own = out + 1;
@@ -172,6 +182,7 @@ __global__ void afterHost(volatile int* words, int* out) {
         words[1] = turn;
         while (words[0] != turn) {
         }
+        words[0] = 0;
         if (turn == 1) own[0] += 3;
         if (turn == 2) own[1] += 4;
     }
@@ -268,6 +279,7 @@ int main() {
         Results values("changing", 4);
         changing<<<1, 1>>>(values, values + 1);
     }
+    fromHeap<<<1, 1>>>(Results("heap", 1));
     {
         Results values("after the host", 3);
         volatile int* words = nullptr;

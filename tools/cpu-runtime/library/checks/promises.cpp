@@ -171,6 +171,9 @@ __attribute__((noinline)) void Promises::check(Worker& worker, const Access& acc
         access.site->isUncached = true;
     if (access.size >= sizeof(void*) && access.isRead()) checkLoad(worker, access);
     if (worker.launch.trial) return checkInTrial(worker, access);
+    if (worker.launch.ahead.isUnderWay && access.isWrite && access.kind != AccessKind::Plain &&
+        access.region->isOpenToHost())
+        keepFlag(worker, access);
     findBreaches(worker, access, nullptr);
 }
 

@@ -16,6 +16,7 @@ enum News : std::uintptr_t { Gone, Stride, Stalled, Finished };
 constexpr int headStart = 16, stridesPerStride = 2;
 // It stalls after so many strides in which no thread has ended.
 constexpr unsigned mostIdleStrides = 4096, costOfWait = mostIdleStrides / 16;
+constexpr std::size_t mostFlags = 64;
 
 // In the trial. It stands still until the launch answers.
 void stallIfIdle(Worker& worker, unsigned strides) {
@@ -42,13 +43,16 @@ void awaitStrides(Worker& worker, int count) {
 }
 
 // The trial may be waiting for what the host or another stream has written since it began.
-void passOnMemory(const Child& child) {
+void passOnMemory(RunAhead& run) {
+    const auto copy = [&](const void* to, void* from, std::size_t size) {
+        const iovec source{from, size}, target{const_cast<void*>(to), size};
+        process_vm_writev(run.child.id, &source, 1, &target, 1, 0);
+    };
     const Lock lock;
     forEachRegion([&](Region& region) {
-        const iovec bytes{region.start, region.size};
-        if (region.isPrepared && !region.isFreed)
-            process_vm_writev(child.id, &bytes, 1, &bytes, 1, 0);
+        if (region.isPrepared && !region.isFreed) copy(region.start, region.start, region.size);
     });
+    for (auto& [address, value] : run.flags) copy(address, value.data(), value.size());
 }
 
 }  // namespace
@@ -74,13 +78,19 @@ void keepPace(Worker& worker) {
     stallIfIdle(worker, 1);
 }
 
+void keepFlag(Worker& worker, const Access& store) {
+    auto& flags = worker.launch.ahead.flags;
+    if (flags.size() < mostFlags || flags.count(store.address))
+        flags[store.address].assign(static_cast<const char*>(store.address), store.size);
+}
+
 void waitInVain(Worker& worker) { stallIfIdle(worker, costOfWait); }
 
 bool canBeTold(Worker& worker, std::uintptr_t name) {
-    const RunAhead& run = worker.launch.ahead;
+    RunAhead& run = worker.launch.ahead;
     for (int stalls = 0; !run.hasFinished && !run.told.count(name); listen(worker)) {
         if (!run.isUnderWay || (run.isStalled && ++stalls == 2)) return false;
-        if (run.isStalled) passOnMemory(run.child);
+        if (run.isStalled) passOnMemory(run);
     }
     return true;
 }

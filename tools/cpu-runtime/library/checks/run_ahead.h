@@ -17,6 +17,9 @@ inline void countStep(Worker& worker) {
     if (run.isUnderWay && ++run.steps % RunAhead::stride == 0) keepPace(worker);
 }
 
+// Before a store that may lower a flag which the trial has yet to see raised.
+void keepFlag(Worker& worker, const Access& store);
+
 // In the trial, which cannot let the host run.
 void waitInVain(Worker& worker);
 

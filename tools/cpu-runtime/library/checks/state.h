@@ -5,6 +5,7 @@
 
 #include <array>
 #include <cstdio>
+#include <map>
 #include <set>
 
 #include "../engine/memory.h"
@@ -149,6 +150,7 @@ struct RunAhead {
     static constexpr unsigned stride = 1 << 14;  // in steps
     Child child;
     std::set<std::uintptr_t> told;
+    std::map<const void*, std::string> flags;
     unsigned steps, idleStrides;
     bool isUnderWay, isInTrial, isStalled, hasFinished;
 };

@@ -5,6 +5,7 @@
 
 #include "../checks/calls.h"
 #include "../checks/findings.h"
+#include "../checks/views.h"
 
 using namespace cpu_runtime;
 
@@ -60,6 +61,7 @@ void* allocateInKernel(size_t bytes, const void* caller) {
 void freeInKernel(void* memory, const void* caller) {
     if (!running->checks) return std::free(memory);
     if (!memory) return;
+    if (running->launch.trial) memory = const_cast<char*>(outOfView(static_cast<char*>(memory)));
     Region* region = regionAt(memory);
     if (!region || region->start != memory || region->space != Space::Heap || region->isFreed) {
         reportFault(*running, cudaErrorLaunchFailure, "a bad free",
