@@ -35,6 +35,11 @@ __global__ void lastBlockReads(int* out) {
     atomicAdd(out, 1);                                 // @last-block-reads
     if (blockIdx.x == gridDim.x - 1) out[1] = out[0];  // @last-block-reads
 }
+__global__ void pushOnce(int* head, int* next) {
+    const int old = *head;  // @no-retry
+    next[threadIdx.x] = old;
+    atomicCAS(head, old, threadIdx.x + 1);  // @no-retry
+}
 __global__ void testThenExchange(int* out) {
     const int value = 100 - threadIdx.x - blockIdx.x;  // in this order, only the first passes the test
     if (value > *out) atomicExch(out, value);          // @test-then-exchange @exchange-in-blocks
@@ -213,6 +218,7 @@ void plant() {
     if (is("read-own-maximum")) readOwnMaximum<<<4, 1>>>(zeros);
     if (is("last-block-reads")) lastBlockReads<<<4, 1>>>(zeros);
     if (is("test-then-exchange")) testThenExchange<<<1, 64>>>(zeros);
+    if (is("no-retry")) pushOnce<<<1, 4>>>(zeros, fresh);
     if (is("exchange-in-blocks")) testThenExchange<<<4, 1>>>(zeros);
     if (is("read-then-add")) readThenAdd<<<2, 4>>>(zeros);
     if (is("plain-maximum")) plainMaximum<<<1, 64>>>(zeros);

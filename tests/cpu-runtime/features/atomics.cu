@@ -97,6 +97,16 @@ __global__ void swapNeighbours(int* sums) {
     }
 }
 
+// Nor does it matter what a thread stores in its own node before the swap has succeeded.
+__global__ void push(int* head, int* next) {
+    const int node = 1 + blockIdx.x * blockDim.x + threadIdx.x;
+    for (int seen = *head, wanted = -1; seen != wanted; seen = atomicCAS(head, wanted, node))
+        next[node] = wanted = seen;
+}
+__global__ void sumList(const int* head, const int* next, int* sum) {
+    for (int node = *head; node != 0; node = next[node]) *sum += node;
+}
+
 // Each even block waits for the next one, on a flag of its own.
 __global__ void manyWaits(int* flags, int* count) {
     if (blockIdx.x % 2 == 1) atomicExch(flags + blockIdx.x / 2, 1);
@@ -108,6 +118,9 @@ __global__ void manyWaits(int* flags, int* count) {
 int main() {
     int* flags = nullptr;
     if (cudaMalloc(&flags, 256) || cudaMemset(flags, 0, 256)) return 1;
+    push<<<3, 4>>>(flags, flags + 1);
+    sumList<<<1, 1>>>(flags, flags + 1, Results("list", 1));
+    cudaMemset(flags, 0, 256);
     manyWaits<<<128, 1>>>(flags, Results("many waits", 1));
     cudaFree(flags);
     swapNeighbours<<<3, 2>>>(Results("neighbours", 2));

@@ -276,6 +276,11 @@ void noteFlags(Worker& worker) {
     if (!std::exchange(worker.launch.races->usesFlags, true)) ++worker.launch.common->epoch;
 }
 
+// What the thread has stored since may depend on the value, which is then more than a first look.
+bool hasActedOn(const Worker& worker, const Site& look) {
+    return look.lastRun <= worker.launch.lastStore;
+}
+
 // The plain reads by which the thread has looked at this place, before any atomic of its own there.
 void findLooks(Worker& worker, const Access& access) {
     std::vector<Site*>& looks = worker.launch.races->looks;
@@ -287,8 +292,8 @@ void findLooks(Worker& worker, const Access& access) {
         siteOf(worker, cell.read).looksAhead = true;
     if (!isOwn(cell.read, worker) || (isOwn(cell.write, worker) && cell.write.isAtomic())) return;
     for (Site* site : worker.launch.sites) {
-        // What it has stored since may depend on the value, which is then more than a first look.
-        const bool isFresh = site->lastRun > worker.launch.lastStore || access.isExchange;
+        // A swap or an exchange still tells whether the value has changed.
+        const bool isFresh = !hasActedOn(worker, *site) || access.isExchange || access.isSwap;
         if (site != access.site && site->lastAddress == access.address &&
             site->lastThread == worker.thread->rank && isFresh) {
             looks.push_back(site);
@@ -302,10 +307,9 @@ CPU_RUNTIME_RARE void beforeAtomic(Worker& worker, Access& access) {
     RaceState& state = *worker.launch.races;
     findLooks(worker, access);
     state.exchange.region = nullptr;
-    if (state.looks.empty() || access.isSwap || state.yieldsLeft == 0 ||
-        !(access.isExchange || access.kind == AccessKind::Add)) {
-        return;
-    }
+    if (state.looks.empty() || state.yieldsLeft == 0) return;
+    const bool hasActed = hasActedOn(worker, *state.looks[0]);
+    if (!(access.isSwap ? hasActed : access.isExchange || access.kind == AccessKind::Add)) return;
     --state.yieldsLeft;
     const std::vector<Site*> looks = state.looks;
     const Stamp look = cellOf(access).read;
@@ -313,7 +317,8 @@ CPU_RUNTIME_RARE void beforeAtomic(Worker& worker, Access& access) {
     yieldToOtherBlocks(worker, access.site->stack->front());
     state.looks = looks;
     state.exchange = {nullptr, access.address, {look, false}, {cellOf(access).write, true}};
-    if (access.isExchange && std::memcmp(access.address, seen.data(), access.size) != 0)
+    if ((access.isExchange || access.isSwap) &&
+        std::memcmp(access.address, seen.data(), access.size) != 0)
         state.exchange.region = access.region;
 }
 
@@ -409,7 +414,7 @@ void Races::atomicDone(Worker& worker, bool changed) {
     RaceState& state = *worker.launch.races;
     noteFlags(worker);
     state.usesLocks |= access.isSwap || access.isExchange;
-    if (!changed) state.exchange.region = nullptr;
+    if (!changed && !access.isSwap) state.exchange.region = nullptr;
     state.knownBefore = worker.thread->checks.knowledge;
     noteAcquire(worker, access.address);
     record(worker, access, access.kind, changed);
@@ -419,17 +424,18 @@ void Races::atomicDone(Worker& worker, bool changed) {
         noteRelease(worker, access.address, scopeOf(access), unlocks);
 }
 
-// Then the thread acts on its look alone. That is sound before a maximum, but not before an add or
-// an exchange.
+// Then the thread acts on its look alone. That is sound before a maximum, but not before an add, an
+// exchange, or a swap that it has counted on.
 void Races::atomicResultIgnored(Worker& worker) {
     RaceState& state = *worker.launch.races;
     const Access& access = worker.launch.atomic;
     if (!access.region || worker.launch.trial) return;
     worker.thread->checks.knowledge = state.knownBefore;  // it has learnt nothing
     for (Site* site : state.looks) {
-        if (access.kind == AccessKind::Add) site->misleads = true;
+        if (access.kind == AccessKind::Add || (access.isSwap && hasActedOn(worker, *site)))
+            site->misleads = true;
     }
-    state.exchange.isLostExchange = true;
+    (access.isSwap ? state.exchange.isLookAhead : state.exchange.isLostExchange) = true;
     if (state.exchange.region) note(worker, state.exchange);
 }
 

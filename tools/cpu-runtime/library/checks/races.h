@@ -68,7 +68,7 @@ struct RaceState {
     // Of the latest atomic.
     std::vector<Site*> looks;  // the plain reads that went before it
     const Knowledge* knownBefore;
-    Race exchange;  // if it overwrote what it had not seen
+    Race exchange;  // if the value has changed since its look
 };
 
 inline Site& siteOf(const Worker& worker, Stamp stamp) {
