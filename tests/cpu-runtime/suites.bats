@@ -39,6 +39,24 @@ END
     [[ ${lines[0]} == '-1073741817 -4611686018427387904' ]]
 }
 
+@test "a bug that is ignored does not come back as one of a __restrict__ pointer" {
+    cat >past.cu <<'END'
+__device__ int values[1];
+__device__ void add(int* __restrict__ to) { *to += 1; }
+__global__ void past(int* data) { add(values), values[0] = data[1], add(values); }
+int main() {
+    int* data;
+    if (cudaMalloc(&data, sizeof *data)) return 1;
+    past<<<1, 1>>>(data);
+    return cudaGetLastError() || cudaFree(data);
+}
+END
+    "$on_cpu" nvcc past.cu -o past
+    echo 'out-of-range past' >known
+    run -0 "$on_cpu" --ignore known ./past
+    [[ $output == 'on-cpu: ignored 1 finding.' ]]
+}
+
 @test "a list that cannot be right is refused before anything runs" {
     refuses 'cannot read gone' "$on_cpu" --ignore gone touch ran
     echo 'out-of-rang suite.cu:3' >known

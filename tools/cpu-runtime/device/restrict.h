@@ -32,6 +32,7 @@ CPU_RUNTIME_INLINE void promise(std::uintptr_t variable, const char* name, const
         makePromise(variable + i * sizeof(void*), kind, name, file, line);
 }
 
+// The left side of an assignment, which renews the promise.
 template <typename T>
 struct Assignee {
     CPU_RUNTIME_INLINE constexpr T& operator=(T value) && {
@@ -42,7 +43,7 @@ struct Assignee {
     }
     T& variable;
     const char *name, *file;
-    long line;
+    int line;
 };
 template <typename T>
 CPU_RUNTIME_INLINE constexpr decltype(auto) assignee(T& variable, const char* name,

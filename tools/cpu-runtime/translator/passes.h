@@ -29,6 +29,11 @@ void announceLocalVariables(Source& source, const Function& function);
 // restrict.cpp
 void announceRestricted(Source& source, const Declarations& declarations);
 
+// restricted_uses.cpp. Both return whether they have found any.
+bool announceInInitialisers(Source& source, Index name, const Function& function,
+                            const std::string& promise);
+bool announceAssignments(Source& source, Index name, Range code);
+
 // factors.cpp
 void hideConstantFactors(Source& source, const Effects& effects, const Function& function);
 

@@ -94,9 +94,10 @@ private:
         for (const Range parameter : splitList(source_, {open + 1, source_[open].partner})) {
             const auto [at, exists] = declaredName(source_, parameter);
             if (!exists || (!isImplied && !types_.areNamedIn(parameter))) continue;
-            const bool isEarly = announceInInitialisers(at, function);
+            const bool isEarly =
+                announceInInitialisers(source_, at, function, promiseInPlace(at, "Initialiser"));
             const bool changes =
-                types_.areNamedIn(parameter) && announceAssignments(at, function.body);
+                types_.areNamedIn(parameter) && announceAssignments(source_, at, function.body);
             const bool isForLaunch = function.isKernel && !changes;
             const char* kind = !isForLaunch ? "Block" : isImplied ? "Flag" : "Kernel";
             needsScope |= !isForLaunch;
@@ -110,53 +111,6 @@ private:
             }
         }
         source_.append(function.body.begin, (needsScope ? scope(open) : "") + statements);
-    }
-
-    // Whether this token names the variable, or one that hides it, and has not been wrapped.
-    bool isUse(Index i, Index name) const {
-        return source_[i].output == source_[name].text &&
-               !source_[i - 1].isOneOf({".", "->", "::"});
-    }
-
-    // The end of the lambda, or of the type, that begins here; else the token itself.
-    Index pastUnevaluated(Index i) const {
-        if (beginsLambda(source_, i)) return functionFrom(source_, i).body.end - 1;
-        return source_[i] == "decltype" ? source_[i + 1].partner : i;
-    }
-
-    // A constructor has no place for a statement before them. Returns whether they use it.
-    bool announceInInitialisers(Index name, const Function& function) {
-        bool isUsed = false;
-        for (Index i = codeOf(source_, function).begin; i < function.body.begin; ++i) {
-            i = pastUnevaluated(i);
-            if (!isUse(i, name) || source_[i + 1].isOneOf({"(", "{"})) continue;
-            source_.prepend(i, "(" + promiseInPlace(name, "Initialiser") + ", ");
-            source_.append(i, ")");
-            isUsed = true;
-        }
-        return isUsed;
-    }
-
-    // p = q   assignee(p) = q. Returns whether it found one that is more than a step, as p = p + 1.
-    bool announceAssignments(Index name, Range code) {
-        bool changes = false;
-        for (Index i = code.begin; i < code.end; i = pastUnevaluated(i) + 1) {
-            const bool isElement = source_[name + 1] == "[" && source_[i + 1] == "[";
-            const Index last = isElement ? source_[i + 1].partner : i;
-            if (!isUse(i, name) || source_[last + 1] != "=" || !beginsAssignment(i) ||
-                (isUse(last + 2, name) && source_[last + 3].isOneOf({"+", "-"})))
-                continue;
-            source_.prepend(i, " ::cpu_runtime::assignee(");
-            source_.append(last, ", " + nameAndPlace(source_[name]) + ")");
-            changes = true;
-        }
-        return changes;
-    }
-
-    bool beginsAssignment(Index i) const {
-        if (source_[i - 1] != ",")
-            return startsStatement(source_, i) || source_[i - 1].isOneOf({"(", "=", "?", ":"});
-        return declaredVariables(source_, {startOfDeclaration(source_, i), i + 1}).empty();
     }
 
     // Those that the statement from `begin` declares, if it may be one of ours.
@@ -187,7 +141,7 @@ private:
     std::string announceLocal(Index name, Index endOfScope) {
         const Index end = skipTo(source_, name, {";"});
         const Index comma = splitList(source_, {name, end})[0].end;
-        announceAssignments(name, {comma, endOfScope});
+        announceAssignments(source_, name, {comma, endOfScope});
         if (comma == end || !isRestricted(name, "*") || source_[name + 1] == "[")
             return promiseInPlace(name);
         const std::string text(source_[name].text);
@@ -238,8 +192,8 @@ void announceRestricted(Source& source, const Declarations& declarations) {
         } else if (source[i] == "constexpr" && !source[i].isSystems &&
                    !source[i - 1].isOneOf({"if", ")"})) {  // for --expt-relaxed-constexpr
             const Name name = declaredName(source, {i, source.size()});
-            i = source[announcer.announceUnmarked(skipTo(source, name.at, {"(", "=", "{", ";"}))]
-                    .partner;
+            const Index open = skipTo(source, name.at, {"(", "=", "{", ";"});
+            i = source[announcer.announceUnmarked(open)].partner;
         }
     }
 }

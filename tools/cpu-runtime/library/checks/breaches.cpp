@@ -51,6 +51,7 @@ struct Conflict {
         if (!isByOneThread && !happensBefore(earlier.stamp, worker)) return;  // that is a race
         if (!promise.isAlone && !canBeTold(worker, nameFor(promise, Breach::None))) {
             worker.launch.ahead.told.insert(nameFor(promise, Breach::None));
+            if (worker.launch.hasFinding) return;  // that may be what has ended the trial
             suspectBreach(promise, "a __restrict__ pointer that the checks cannot follow");
         } else if (wasTold(Breach::OtherPointer)) {
             suspectBreach(promise, "a __restrict__ pointer to memory that another pointer uses");

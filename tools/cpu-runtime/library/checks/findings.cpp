@@ -93,6 +93,7 @@ Region regionOf(const StackState::Local& local) {
 void suspect(Worker& worker, Rank rank, const void* subject, const Finding& finding) {
     if (!worker.launch.suspicions) worker.launch.suspicions = new Suspicions;
     worker.launch.suspicions->list.push_back({rank, subject, finding});
+    worker.launch.hasFinding = true;
     expectSuspicion(worker);
     if (rank == Rank::Index) worker.launch.deadline = 0;  // it has until the next access
 }
@@ -141,7 +142,10 @@ void reportFault(Worker& worker, cudaError_t fault, const char* title, const std
 
 bool wasAbortedSince(std::uint64_t time) { return theOne<History>().lastAbort > time; }
 
-void Verdict::launchStarted(Worker& worker) { worker.launch.deadline = never; }
+void Verdict::launchStarted(Worker& worker) {
+    worker.launch.deadline = never;
+    worker.launch.hasFinding = false;
+}
 
 void Verdict::launchEnded(Worker& worker) { conclude(worker); }
 

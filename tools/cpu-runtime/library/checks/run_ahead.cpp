@@ -21,13 +21,14 @@ constexpr std::size_t mostFlags = 64;
 // In the trial. It stands still until the launch answers.
 void stallIfIdle(Worker& worker, unsigned strides) {
     unsigned& idle = worker.launch.ahead.idleStrides;
-    if ((idle += strides) < mostIdleStrides) return;
+    idle += strides;
+    if (idle < mostIdleStrides) return;
     idle = 0;
     tellParentNow(worker, Stalled);
     awaitParent(worker);
 }
 
-News listen(Worker& worker) {
+void listen(Worker& worker) {
     RunAhead& run = worker.launch.ahead;
     if (std::exchange(run.isStalled, false)) wake(run.child);
     std::uintptr_t name;
@@ -35,7 +36,6 @@ News listen(Worker& worker) {
     run.isStalled = name == Stalled;
     run.hasFinished = name == Finished;
     if (name == Finished || name == Gone) endRunAhead(worker);
-    return News(name);
 }
 
 void awaitStrides(Worker& worker, int count) {

@@ -241,6 +241,7 @@ struct LaunchState {
     const Region* dynamicShared;  // shared_parts.cpp: until the first block ends
 
     struct Suspicions* suspicions;
+    bool hasFinding;
 };
 
 }  // namespace cpu_runtime

@@ -82,6 +82,7 @@ std::uint64_t tryGarbage(Worker& worker, std::set<std::uintptr_t>& toldByAll) {
     Child children[childCount];
     for (int i = 0; i < childCount; ++i) {
         children[i] = startTrial(worker, garbages[i]);
+        // NOLINTNEXTLINE(clang-analyzer-unix.Stream): a child is killed with its sockets open
         if (worker.launch.trial) return 0;
     }
     const Outcome outcome = compare(children);
