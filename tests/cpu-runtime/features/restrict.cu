@@ -62,16 +62,29 @@ __global__ void acrossGrid(int* values) {
     cooperative_groups::this_grid().sync();
     values[2 + blockIdx.x] = readBetweenWaits(values + 1 - blockIdx.x);
 }
+__global__ void parked(int* out) {
+    __shared__ int value;
+    {
+        int* __restrict__ own = &value;
+        *own = blockIdx.x;
+        cooperative_groups::this_grid().sync();
+        *own += 1;
+    }
+    out[blockIdx.x] = value *= 2;
+}
 
 // Each block has shared memory of its own. Atomics, and stores of one value, need no order.
 __device__ void vote(int* __restrict__ ballot, int* __restrict__ count) {
-    *ballot = 1, atomicAdd(count, 1), count[1] = 1;
+    count[1] = 1, atomicAdd(count, 1), *ballot = 1;
 }
 __global__ void manyBlocks(int* counts) {
     __shared__ int ballots[2];
     vote(ballots + threadIdx.x, counts);
     __syncthreads();
-    atomicAdd(counts, ballots[1 - threadIdx.x]), counts[1] = 1;
+    const int other = ballots[1 - threadIdx.x];
+    counts[1] = 1;
+    __threadfence();
+    atomicAdd(counts, other);
 }
 
 // That of a local variable ends with its block or its loop.
@@ -121,6 +134,7 @@ __device__ void addTwo(int* __restrict__ at, const int* end, int* other) {
     for (int* next = at + threadIdx.x * 100000; next < end; ++next) *next += 1;
     const long index = other - at;
     if (threadIdx.x == 0) at[index] += 1;
+    if (threadIdx.x == 31) at[2] += 3;
 }
 __global__ void measure(int* out) {
     if (threadIdx.x == 0) *out = distance(out, out + 5);
@@ -254,7 +268,12 @@ int main() {
         void* arguments[] = {&values.values};
         cudaLaunchCooperativeKernel(reinterpret_cast<void*>(acrossGrid), 2, 1, arguments);
     }
-    manyBlocks<<<3, 2>>>(Results("many blocks", 2));
+    {
+        Results values("parked", 3);
+        void* arguments[] = {&values.values};
+        cudaLaunchCooperativeKernel(reinterpret_cast<void*>(parked), 3, 1, arguments);
+    }
+    manyBlocks<<<20, 2>>>(Results("many blocks", 2));
     inBlocks<<<1, 1>>>(Results("blocks", 5), 3, 0);
     int** table = nullptr;
     if (cudaMallocManaged(&table, 2 * sizeof *table) != cudaSuccess) return 1;
@@ -273,7 +292,7 @@ int main() {
         ring[0].next = ring + 1, ring[1].next = ring;
         for (int i = 0; i < 1000; ++i) countRing<<<1, 1>>>(ring, count);
     }
-    measure<<<1, 32>>>(Results("distance", 2));
+    measure<<<1, 32>>>(Results("distance", 3));
     early<<<1, 1>>>(Results("early", 4));
     {
         Results values("changing", 4);

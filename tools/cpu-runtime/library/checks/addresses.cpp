@@ -2,6 +2,8 @@
 
 #include <link.h>
 
+#include <utility>
+
 #include "../engine/registry.h"
 #include "address_report.h"
 #include "findings.h"
@@ -48,13 +50,7 @@ CPU_RUNTIME_RARE Span locate(Worker& worker, const Access& access) {
         reportAddress(worker, access, region);
         return {};
     }
-    if (region && region->space == Space::Shared && !region->isPrepared) {
-        region->isPrepared = true;
-        sharedMemoryInUse().push_back(region);
-        markUnwritten(*region);
-    } else if (region && region->space != Space::Shared) {
-        prepare(*region);
-    }
+    if (region) prepareForKernel(*region);
     // An instruction either always writes or never does, so this holds for as long as its span.
     if (region && region->declaration.name) checkVariable(worker, access, *region);
     return span;
@@ -95,6 +91,13 @@ void Addresses::stackAccess(Worker& worker, Access& access) {
     const std::size_t offset = static_cast<const char*>(access.address) - stack.region.start;
     if (stack.gaps.at(offset, 1) || stack.gaps.at(offset + access.size - 1, 1))
         reportLocalOverrun(worker, access);
+}
+
+void prepareForKernel(Region& region) {
+    if (region.space != Space::Shared) return prepare(region);
+    if (std::exchange(region.isPrepared, true)) return;
+    sharedMemoryInUse().push_back(&region);
+    markUnwritten(region);
 }
 
 void regionChanged(Region& region) {

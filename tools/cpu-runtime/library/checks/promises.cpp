@@ -28,7 +28,7 @@ bool isActive(const Worker& worker) {
 
 Region* regionOfPointer(Worker& worker, const char* pointer) {
     Region* region = regionNear(worker, pointer);
-    if (region && region->space != Space::Shared && region->space != Space::Local) prepare(*region);
+    if (region && region->space != Space::Local) prepareForKernel(*region);
     return region;
 }
 

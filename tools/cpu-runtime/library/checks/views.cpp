@@ -29,16 +29,16 @@ const View& addView(Region& region, const View* parent, std::uintptr_t key) {
     std::deque<View>& all = theOne<Views>().all;
     if (all.size() > UINT16_MAX) endTrial(*checked, "");
     cpuRuntimeViewBits = ~std::uintptr_t{UINT32_MAX};
-    auto* lastUsers =
-        parent ? parent->lastUsers : reinterpret_cast<std::uint16_t*>(mapMemory(4 * region.size));
-    return *(region.view =
-                 &all.emplace_back(View{&region, parent ? parent->original : &region, parent, key,
-                                        std::uint16_t(all.size()), lastUsers}));
+    Region* original = parent ? parent->original : &region;
+    region.view =
+        &all.emplace_back(View{&region, original, parent, key, std::uint16_t(all.size())});
+    return *region.view;
 }
 
-std::uint16_t* usersAt(const Region& region, const void* address, bool ofWrite) {
-    return region.view->lastUsers + ofWrite * region.size +
-           (static_cast<const char*>(address) - region.start);
+std::uint16_t* usersAt(Region& region, const void* address, bool ofWrite) {
+    std::uint16_t*& users = region.shadow.lastUsers;
+    if (!users) users = reinterpret_cast<std::uint16_t*>(mapMemory(4 * region.size));
+    return users + ofWrite * region.size + (static_cast<const char*>(address) - region.start);
 }
 
 }  // namespace

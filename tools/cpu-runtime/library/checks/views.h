@@ -12,7 +12,6 @@ struct View {
     const View* parent;
     std::uintptr_t key;
     std::uint16_t number;
-    std::uint16_t* lastUsers;  // for each byte, the numbers of the views of its read and its write
 
     bool isBasedOn(std::uintptr_t other) const {
         return parent && (key == other || parent->isBasedOn(other));
