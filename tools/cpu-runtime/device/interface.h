@@ -164,8 +164,8 @@ bool holdOperands(OperandPlace place, std::initializer_list<HeldOperand> operand
 std::uintptr_t takeAddress(OperandPlace place);
 
 // A variable of a function or a block; a constructor's parameter, before its body; a kernel's
-// parameter; or such a one under -restrict.
-enum class Promiser { Block, Initialiser, Kernel, Flag };
+// parameter; such a one under -restrict; or one that points to const.
+enum class Promiser { Block, Initialiser, Kernel, Flag, Input };
 
 // The variable at this address is a __restrict__ pointer. It may get another value for its place.
 void makePromise(std::uintptr_t variable, Promiser kind, const char* name, const char* file,

@@ -23,13 +23,19 @@ constexpr std::size_t restrictedPointersIn<T* const __restrict> = 1;
 template <typename T, std::size_t size>
 constexpr std::size_t restrictedPointersIn<T* __restrict (&)[size]> = size;  // as guard() leaves it
 
+template <typename T>
+constexpr bool isInput = false;
+template <typename T>
+constexpr bool isInput<const T* __restrict> = true;
+
 // Only the library builds the Declaration, since the checks would watch that.
 template <typename T, Promiser kind>
 CPU_RUNTIME_INLINE void promise(std::uintptr_t variable, const char* name, const char* file,
                                 int line) {
     constexpr bool isImplied = kind == Promiser::Flag && std::is_pointer_v<T>;
+    constexpr Promiser promiser = kind == Promiser::Kernel && isInput<T> ? Promiser::Input : kind;
     for (std::size_t i = 0; i < (isImplied ? 1 : restrictedPointersIn<T>); ++i)
-        makePromise(variable + i * sizeof(void*), kind, name, file, line);
+        makePromise(variable + i * sizeof(void*), promiser, name, file, line);
 }
 
 // The left side of an assignment, which renews the promise.

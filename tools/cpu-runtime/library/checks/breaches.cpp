@@ -141,10 +141,6 @@ bool isCleared(const RunAhead& run) {
 
 __attribute__((noinline)) void findBreaches(Worker& worker, const Access& access,
                                             const View* view) {
-    const PromiseState& state = worker.launch.promises;
-    const bool mayBreak = state.isWatching || worker.thread->checks.knowledge ||
-                          lastMeeting(worker) > worker.block->checks.startClock;
-    if (!mayBreak && access.isWrite) return;
     const bool hasRaceCheck = !view && access.region->space != Space::Local;  // which leaves stamps
     Cell* cell = &cellOf(access);
     const char* at = static_cast<const char*>(access.address);
@@ -154,11 +150,10 @@ __attribute__((noinline)) void findBreaches(Worker& worker, const Access& access
             return view ? &lastUser(*access.region, at, write) : nullptr;
         };
         if (!access.isWrite) keepIfNeeded(worker, view, {at, cell->read, viewOfLast(false)});
-        if (!mayBreak) continue;
         judgeAgainst(worker, access, view, {cell->write, true}, viewOfLast(true));
         if (access.isWrite) {
             judgeAgainst(worker, access, view, {cell->read, false}, viewOfLast(false));
-            if (state.hasHiddenReads) judgeAgainstHidden(worker, access, view, at);
+            if (worker.launch.promises.hasHiddenReads) judgeAgainstHidden(worker, access, view, at);
         }
         if (hasRaceCheck) continue;
         const CommonState& common = *worker.launch.common;

@@ -7,8 +7,6 @@
 
 #pragma once
 
-#include <algorithm>
-
 #include "views.h"
 
 namespace cpu_runtime {
@@ -16,11 +14,6 @@ namespace cpu_runtime {
 // If a parameter is the only one that points to its memory, its view is the memory itself. Then
 // pointers that the launch finds in memory get this one.
 constexpr std::uintptr_t loadedKey = 1;
-
-// The clock of the thread's latest barrier or warp operation, or else of the start of its block.
-inline std::uint32_t lastMeeting(const Worker& worker) {
-    return std::max(worker.block->checks.lastBarrier, worker.thread->checks.lastWarpOperation);
-}
 
 bool isCleared(const RunAhead& run);  // the trial has finished, and found no breach
 

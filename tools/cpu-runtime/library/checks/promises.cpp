@@ -48,6 +48,25 @@ auto promiseWith(std::vector<Promise>& promises, std::uintptr_t key) {
                         [&](const Promise& promise) { return promise.key == key; });
 }
 
+// The clock of the thread's latest barrier or warp operation, or else of the start of its block.
+std::uint32_t lastMeeting(const Worker& worker) {
+    return std::max(worker.block->checks.lastBarrier, worker.thread->checks.lastWarpOperation);
+}
+
+// With one pointer to each region, that takes another thread that this one has waited for.
+bool mayBreakNow(const Worker& worker) {
+    return worker.launch.promises.isWatching || worker.thread->checks.knowledge ||
+           lastMeeting(worker) > worker.block->checks.startClock;
+}
+
+// Then what a read hides may matter to a later write.
+bool isOutput(const Worker& worker, const Region& region) {
+    for (const Promise& promise : worker.launch.promises.ofLaunch) {
+        if (promise.region == &region && promise.kind != Promiser::Input) return true;
+    }
+    return false;
+}
+
 // Looks for pointers that earlier work has left in memory.
 void checkLoad(Worker& worker, const Access& load) {
     PromiseState& state = worker.launch.promises;
@@ -98,11 +117,11 @@ void promiseForBlock(Worker& worker, char*& pointer, Promise promise) {
     stack.isPromised |= promise.region == &stack.region;
     promise.start = nextMoment(worker);
     const auto old = promiseWith(stack.promises, promise.key);
-    if (old != stack.promises.end() && !old->isEarly) return void(*old = promise);
+    if (old != stack.promises.end() && old->kind == Promiser::Block) return void(*old = promise);
     if (old != stack.promises.end()) {  // a constructor's scope has begun since
         promise.start = old->start;
         stack.promises.erase(old);
-    } else if (!promise.isEarly && waysInto(worker, *promise.region) > 1) {
+    } else if (promise.kind == Promiser::Block && waysInto(worker, *promise.region) > 1) {
         // It holds from the start of its block. What came before the declaration matters only if
         // nvcc cannot see that it was the same memory.
         const auto isScope = [](const Promise& one) { return one.key == 0; };
@@ -122,7 +141,7 @@ void makePromise(std::uintptr_t variable, Promiser kind, const char* name, const
     const std::uintptr_t depth =
         std::uintptr_t(worker.fiber->stack) + worker.fiber->size - variable;
     Promise promise{{name, file, line}, depth << 32 | line};
-    promise.isEarly = kind == Promiser::Initialiser;
+    promise.kind = kind;
     char*& pointer = *bitCast<char**>(variable);
     if (kind >= Promiser::Kernel) return promiseForLaunch(worker, pointer, promise);
     needTrial(worker);
@@ -174,7 +193,8 @@ __attribute__((noinline)) void Promises::check(Worker& worker, const Access& acc
     if (worker.launch.ahead.isUnderWay && access.isWrite && access.kind != AccessKind::Plain &&
         access.region->isOpenToHost())
         keepFlag(worker, access);
-    findBreaches(worker, access, nullptr);
+    if (mayBreakNow(worker) || (!access.isWrite && isOutput(worker, *access.region)))
+        findBreaches(worker, access, nullptr);
 }
 
 void Promises::checkStack(Worker& worker, Access access, const void* code) {
