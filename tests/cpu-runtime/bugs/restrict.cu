@@ -59,7 +59,7 @@ __global__ void stepThenSwap(Point* points, int* values) { step(points, points);
 
 // Local variables.
 __global__ void declared(int* x, int* y) { int *b = y, (*__restrict__ a)[2] = (int (*)[2])x; **a = 1, *b = 2; }  // @declared
-__global__ void assigned(int* x, int* y) { int* __restrict__ a; if (x) a = x; *a = 1, *y = 2; }  // @assigned
+__global__ void assigned(int* x, int* y) { *y = 2; int* __restrict__ a; if (x) a = x; *a = 1; }  // @assigned
 __global__ void declaredLate(int* x, int* y) { *y = 1; Input a = x; y[1] = *a; }  // @declared-late
 __global__ void inLoop(int* x, int* y) { for (int* __restrict__ a = x; !*y; ++a) *a = 1; }  // @loop
 __global__ void inUnrolled(int* x, int* y) {
@@ -104,6 +104,8 @@ constexpr void fillUnmarked(int* __restrict__ a, int* b) { *a = 1, *b = 2; }  //
 __global__ void byConstexpr(int* x) { fillUnmarked(x, x); }
 struct Filled { int u, v; __device__ Filled(int* __restrict__ a, int* b) : u(*a = 1) { v = *b; } };  // @initialiser
 __global__ void byInitialiser(int* x) { Filled(x, x); }
+struct Copied { int u; __device__ Copied(const int& __restrict__ a, int* b) : u(a) { *b = 2; } };  // @early-reference
+__global__ void byEarlyReference(int* x) { Copied(*x, x); }
 
 // What comes before the breach must not throw the trial off.
 __global__ void compared(int* __restrict__ a, int* b) {
@@ -112,6 +114,7 @@ __global__ void compared(int* __restrict__ a, int* b) {
     if (a == b && b + count - a == 4 && uintptr_t(a) >= uintptr_t(b)) *a = 1, *b = 2;  // @compared
 }
 __global__ void fromEnd(int* __restrict__ end, int* b) { end[-1] = 1, b[count - 1] = 2; }  // @from-end
+__global__ void fromAfar(int* __restrict__ a, int* b, int far) { a[far] = 1, *b = 2; }  // @afar
 __global__ void late(int* __restrict__ a, int* b) {
     for (int i = 0; i < 20000000; ++i) {}
     *a = 1, *b = 2;  // @late
@@ -212,6 +215,8 @@ void plant() {
     if (is("initialiser")) byInitialiser<<<1, 1>>>(zeros);
     if (is("compared")) compared<<<1, 1>>>(zeros, zeros);
     if (is("from-end")) fromEnd<<<1, 1>>>(zeros + count, zeros);
+    if (is("early-reference")) byEarlyReference<<<1, 1>>>(zeros);
+    if (is("afar")) fromAfar<<<1, 1>>>(zeros - (1 << 30), zeros, 1 << 30);
     if (is("late")) late<<<1, 1>>>(zeros, zeros);
     if (volatile int* words = managed + 8; is("released") || is("lost")) {
         words[0] = words[1] = 0;

@@ -143,10 +143,12 @@ __global__ void measure(int* out) {
 
 // Pointers that are based on one before its statement ends, or before its function begins.
 struct Counter {
-    __device__ Counter(int* __restrict__ at, int& __restrict__ step) : at(at), first{*at + step} {
+    __device__ Counter(int* __restrict__ at, int& __restrict__ step)
+        : at(at), step(&step), first{*at + step} {
         *this->at += step, *at += first;
+        *this->step = 0, step += 2;
     }
-    int* at;
+    int *at, *step;
     decltype(+*at) first;
 };
 __global__ void early(int* out) {
@@ -184,9 +186,12 @@ __device__ int consume(int* __restrict__ value) {
     delete value;
     return result;
 }
+__device__ int firstLetter(const char* __restrict__ text, const int* __restrict__ unused) {
+    return unused ? *text - 'a' : 1;
+}
 __global__ void fromHeap(int* out) {
     int* __restrict__ own = out;
-    *own += consume(new int(4));
+    *own += consume(new int(4)) + firstLetter("a", out + (1 << 30));
 }
 
 // The host writes the flag only after the kernel has begun.

@@ -168,8 +168,9 @@ std::uintptr_t takeAddress(OperandPlace place);
 enum class Promiser { Block, Initialiser, Kernel, Flag, Input };
 
 // The variable at this address is a __restrict__ pointer. It may get another value for its place.
-void makePromise(std::uintptr_t variable, Promiser kind, const char* name, const char* file,
-                 int line);
+// It is known by `identity`, an address on the stack.
+void makePromise(std::uintptr_t variable, std::uintptr_t identity, Promiser kind, const char* name,
+                 const char* file, int line);
 void beginPromises();  // of a block or a function
 void endPromises();
 

@@ -34,8 +34,22 @@ CPU_RUNTIME_INLINE void promise(std::uintptr_t variable, const char* name, const
                                 int line) {
     constexpr bool isImplied = kind == Promiser::Flag && std::is_pointer_v<T>;
     constexpr Promiser promiser = kind == Promiser::Kernel && isInput<T> ? Promiser::Input : kind;
-    for (std::size_t i = 0; i < (isImplied ? 1 : restrictedPointersIn<T>); ++i)
-        makePromise(variable + i * sizeof(void*), promiser, name, file, line);
+    for (std::size_t i = 0; i < (isImplied ? 1 : restrictedPointersIn<T>); ++i) {
+        const std::uintptr_t element = variable + i * sizeof(void*);
+        makePromise(element, element, promiser, name, file, line);
+    }
+}
+
+// A reference has no address of its own, so it is known by its frame and an odd number.
+template <Promiser kind, std::size_t number, typename T>
+CPU_RUNTIME_INLINE constexpr T& promised(T& reference, const char* name, const char* file,
+                                         int line) {
+    T* pointer = __builtin_addressof(reference);
+    if (!__builtin_is_constant_evaluated()) {
+        const auto identity = std::uintptr_t(__builtin_frame_address(0)) - (2 * number + 1);
+        makePromise(std::uintptr_t(&pointer), identity, kind, name, file, line);
+    }
+    return *pointer;
 }
 
 // The left side of an assignment, which renews the promise.
@@ -44,7 +58,7 @@ struct Assignee {
     CPU_RUNTIME_INLINE constexpr T& operator=(T value) && {
         variable = value;
         if (!__builtin_is_constant_evaluated())
-            makePromise(std::uintptr_t(&variable), Promiser::Block, name, file, line);
+            promise<T, Promiser::Block>(std::uintptr_t(&variable), name, file, line);
         return variable;
     }
     T& variable;

@@ -31,7 +31,7 @@ void announceRestricted(Source& source, const Declarations& declarations);
 
 // restricted_uses.cpp. Both return whether they have found any.
 bool announceInInitialisers(Source& source, Index name, const Function& function,
-                            const std::string& promise);
+                            const std::string& promised);
 bool announceAssignments(Source& source, Index name, Range code);
 
 // factors.cpp

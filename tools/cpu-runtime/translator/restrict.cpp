@@ -72,15 +72,25 @@ private:
         return source_[name - 2] == sign && isRestrict(source_[name - 1]);
     }
 
+    // An expression that makes the promise, and then stands for the variable.
+    std::string promisedValue(Index name, const std::string& kind) const {
+        const std::string text(source_[name].text);
+        if (!isRestricted(name, "&"))
+            return "(" + promiseInPlace(name, kind.c_str()) + ", " + text + ")";
+        return " ::cpu_runtime::promised<::cpu_runtime::Promiser::" + kind + ", " +
+               std::to_string(name % 4096) + ">(" + text + ", " + nameAndPlace(source_[name]) + ")";
+    }
+
     // A reference cannot change, and a variable whose address is taken is slow under the checks. So
     // a copy makes the promise, and another variable of the name hides the first up to the brace.
     std::string promiseByCopy(Index name, Index brace, const char* kind = "Block") {
-        const bool isReference = isRestricted(name, "&");
         const std::string text(source_[name].text), copy = text + "_restricted";
+        const std::string first =
+            isRestricted(name, "&")
+                ? " auto& " + copy + " = " + promisedValue(name, kind)
+                : " auto* __restrict__ " + copy + " = " + text + ";" + promise(name, copy, kind);
         source_.prepend(brace, "}");
-        return " auto* __restrict__ " + copy + (isReference ? " = __builtin_addressof(" : " = (") +
-               text + ");" + promise(name, copy, kind) + "; { decltype(" + text + ") " + text +
-               (isReference ? " = *" : " = ") + copy + ";";
+        return first + "; { decltype(" + text + ") " + text + " = " + copy + ";";
     }
 
     void announceParameters(const Function& function) {
@@ -95,7 +105,7 @@ private:
             const auto [at, exists] = declaredName(source_, parameter);
             if (!exists || (!isImplied && !types_.areNamedIn(parameter))) continue;
             const bool isEarly =
-                announceInInitialisers(source_, at, function, promiseInPlace(at, "Initialiser"));
+                announceInInitialisers(source_, at, function, promisedValue(at, "Initialiser"));
             const bool changes =
                 types_.areNamedIn(parameter) && announceAssignments(source_, at, function.body);
             const bool isForLaunch = function.isKernel && !changes;

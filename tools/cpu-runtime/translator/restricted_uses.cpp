@@ -26,13 +26,12 @@ bool beginsExpression(const Source& source, Index i) {
 
 // : member(p)   : member((promise, p))
 bool announceInInitialisers(Source& source, Index name, const Function& function,
-                            const std::string& promise) {
+                            const std::string& promised) {
     bool isUsed = false;
     const Range code{codeOf(source, function).begin, function.body.begin};
     for (Index i = code.begin; i < code.end; i = nextEvaluated(source, i)) {
         if (!isUse(source, i, name) || source[i + 1].isOneOf({"(", "{"})) continue;
-        source.prepend(i, "(" + promise + ", ");
-        source.append(i, ")");
+        source.replace(i, promised);
         isUsed = true;
     }
     return isUsed;

@@ -93,6 +93,8 @@ void Addresses::stackAccess(Worker& worker, Access& access) {
         reportLocalOverrun(worker, access);
 }
 
+bool isUnchecked(const void* address) { return uncheckedSpanAt(address).size != 0; }
+
 void prepareForKernel(Region& region) {
     if (region.space != Space::Shared) return prepare(region);
     if (std::exchange(region.isPrepared, true)) return;

@@ -88,7 +88,7 @@ struct Conflict {
 
     void judge(const std::vector<Promise>& promises) const {
         for (const Promise& promise : promises) {
-            if (promise.region == access.region && isCoveredBy(promise))
+            if ((promise.region == access.region || promise.isAstray) && isCoveredBy(promise))
                 view ? tellOf(promise) : confirm(promise);
         }
     }

@@ -215,6 +215,7 @@ struct Verdict : Check {
 #define NOTIFY(worker, event) ((worker).checks ? NOTIFY_ALWAYS(event) : void())
 
 // Of the engine's memory.
+bool isUnchecked(const void* address);  // a kernel may use it, though it is in no region
 void prepareForKernel(Region& region);
 void regionPrepared(Region& region);                    // it is about to be used for the first time
 void regionChanged(Region& region);                     // it is freed or goes away

@@ -26,10 +26,18 @@ bool isActive(const Worker& worker) {
     return !worker.launch.trial || worker.launch.ahead.isInTrial;
 }
 
-Region* regionOfPointer(Worker& worker, const char* pointer) {
-    Region* region = regionNear(worker, pointer);
+// False if there is nothing to promise.
+bool findRegion(Worker& worker, const char* pointer, Promise& promise) {
+    Region* region = promise.region = pointer ? regionNear(worker, pointer) : nullptr;
     if (region && region->space != Space::Local) prepareForKernel(*region);
-    return region;
+    promise.isAstray = !region || !region->holds(pointer, 0);
+    return region || (pointer && !isUnchecked(pointer));
+}
+
+// In the trial. One that is far from all regions can have no view, so any use of it ends the trial.
+char* moved(char* pointer, const Promise& promise) {
+    return promise.region ? intoView(pointer, *promise.region, promise.key)
+                          : bitCast<char*>(std::uintptr_t(pointer) | std::uintptr_t{1} << 55);
 }
 
 int waysInto(const Worker& worker, const Region& region) {
@@ -74,7 +82,7 @@ void checkLoad(Worker& worker, const Access& load) {
     char** const words = static_cast<char**>(const_cast<void*>(access.address));
     for (std::size_t i = 0; i < access.size / sizeof(void*); ++i) {
         for (Promise& promise : state.ofLaunch) {
-            if (!promise.region->isNear(words[i]) || !promise.isOnlyWay ||
+            if (!promise.isOnlyWay || !promise.region->isNear(words[i]) ||
                 access.region->space == Space::Local ||
                 cellOf(access).write.clock >= worker.work().firstClock)
                 continue;
@@ -96,32 +104,35 @@ void promiseForLaunch(Worker& worker, char*& pointer, Promise promise) {
     PromiseState& state = worker.launch.promises;
     auto made = promiseWith(state.ofLaunch, promise.key);
     if (made == state.ofLaunch.end()) {
-        promise.region = regionOfPointer(worker, pointer);
-        if (!promise.region) return;
-        promise.isAlone = promise.isOnlyWay = waysInto(worker, *promise.region) == 1;
+        if (!findRegion(worker, pointer, promise)) return;
+        promise.isAlone = promise.isOnlyWay =
+            !promise.isAstray && waysInto(worker, *promise.region) == 1;
         made = state.ofLaunch.insert(made, promise);
         if (!promise.isOnlyWay) needTrial(worker);
     }
-    if (worker.launch.trial && !made->isOnlyWay)
-        pointer = intoView(pointer, *made->region, made->key);
+    if (worker.launch.trial && !made->isOnlyWay) pointer = moved(pointer, *made);
 }
 
 void promiseForBlock(Worker& worker, char*& pointer, Promise promise) {
     StackState& stack = *worker.fiber->checks;
-    promise.region = regionOfPointer(worker, pointer);
-    if (!promise.region) return;
+    if (!findRegion(worker, pointer, promise)) return;
     if (worker.launch.trial) {
-        pointer = intoView(pointer, *promise.region, promise.key);
-        promise.region = promise.region->view->original;
+        pointer = moved(pointer, promise);
+        if (promise.region) promise.region = promise.region->view->original;
     }
     stack.isPromised |= promise.region == &stack.region;
     promise.start = nextMoment(worker);
-    const auto old = promiseWith(stack.promises, promise.key);
+    auto old = promiseWith(stack.promises, promise.key);
+    if (old != stack.promises.end() && !old->region) {  // it had no value yet
+        stack.promises.erase(old);
+        old = stack.promises.end();
+    }
     if (old != stack.promises.end() && old->kind == Promiser::Block) return void(*old = promise);
     if (old != stack.promises.end()) {  // a constructor's scope has begun since
         promise.start = old->start;
         stack.promises.erase(old);
-    } else if (promise.kind == Promiser::Block && waysInto(worker, *promise.region) > 1) {
+    } else if (promise.kind == Promiser::Block && promise.region &&
+               waysInto(worker, *promise.region) > 1) {
         // It holds from the start of its block. What came before the declaration matters only if
         // nvcc cannot see that it was the same memory.
         const auto isScope = [](const Promise& one) { return one.key == 0; };
@@ -133,13 +144,13 @@ void promiseForBlock(Worker& worker, char*& pointer, Promise promise) {
 
 }  // namespace
 
-void makePromise(std::uintptr_t variable, Promiser kind, const char* name, const char* file,
-                 int line) {
+void makePromise(std::uintptr_t variable, std::uintptr_t identity, Promiser kind, const char* name,
+                 const char* file, int line) {
     if (!checked || !isActive(*checked)) return;
     Worker& worker = *checked;
     // The same for each thread that comes by the same calls.
     const std::uintptr_t depth =
-        std::uintptr_t(worker.fiber->stack) + worker.fiber->size - variable;
+        std::uintptr_t(worker.fiber->stack) + worker.fiber->size - identity;
     Promise promise{{name, file, line}, depth << 32 | line};
     promise.kind = kind;
     char*& pointer = *bitCast<char**>(variable);

@@ -130,6 +130,7 @@ struct Promise {
     std::uint32_t end;  // 0, or the clock of the last barrier or warp operation before it
     bool isOnlyWay;     // into that region, among the kernel's arguments
     bool isAlone;       // and none was found in memory either, so it needs no trial
+    bool isAstray;      // it points outside all regions, and so may be meant for any
     Promiser kind;
 };
 
