@@ -2,6 +2,8 @@
 
 #include <cooperative_groups.h>
 
+#include <cstdint>
+
 #include "planted.h"
 
 // clang-format off
@@ -22,6 +24,14 @@ __global__ void drain(const int* __restrict__ in, int* __restrict__ out) {
 __global__ void fromTable(int* __restrict__ out, int* const* table) {
     *out = 1;            // @table
     out[1] = *table[1];  // @table
+}
+__global__ void byOffset(int* __restrict__ out, int* base, std::ptrdiff_t offset) {
+    *out = 1;               // @far-base @other-base
+    out[1] = base[offset];  // @far-base @other-base
+}
+__global__ void byNumber(int* __restrict__ out, std::uintptr_t inverse) {
+    *out = 1;                                    // @disguised
+    out[1] = *reinterpret_cast<int*>(~inverse);  // @disguised
 }
 struct Sizes { long size; int* values; };
 __constant__ Sizes sizes;
@@ -61,6 +71,7 @@ __global__ void stepThenSwap(Point* points, int* values) { step(points, points);
 __global__ void declared(int* x, int* y) { int *b = y, (*__restrict__ a)[2] = (int (*)[2])x; **a = 1, *b = 2; }  // @declared
 __global__ void assigned(int* x, int* y) { *y = 2; int* __restrict__ a; if (x) a = x; *a = 1; }  // @assigned
 __global__ void declaredLate(int* x, int* y) { *y = 1; Input a = x; y[1] = *a; }  // @declared-late
+__global__ void lateAfterTable(int* x, int** table) { *table[1] = 1; Input a = x; *table[0] = *a; }  // @late-after-table
 __global__ void inLoop(int* x, int* y) { for (int* __restrict__ a = x; !*y; ++a) *a = 1; }  // @loop
 __global__ void inUnrolled(int* x, int* y) {
 #pragma unroll 2
@@ -178,6 +189,9 @@ void plant() {
     const Sizes onHost{1, zeros};
     void* arguments[] = {&zeros};
     if (is("parameters")) twoSteps<<<1, 1>>>(zeros, zeros);
+    if (is("far-base")) byOffset<<<1, 1>>>(zeros, zeros - (1 << 30), 1 << 30);
+    if (is("other-base")) byOffset<<<1, 1>>>(zeros, fresh, zeros - fresh);
+    if (is("disguised")) byNumber<<<1, 1>>>(zeros, ~reinterpret_cast<std::uintptr_t>(zeros));
     if (is("overlap")) runningSum<<<1, 1>>>(zeros, zeros + 1);
     if (is("in-place")) drain<<<1, 1>>>(zeros, zeros);
     if (is("table")) fromTable<<<1, 1>>>(zeros, table);
@@ -196,6 +210,7 @@ void plant() {
     if (is("declared")) declared<<<1, 1>>>(zeros, zeros);
     if (is("assigned")) assigned<<<1, 1>>>(zeros, zeros);
     if (is("declared-late")) declaredLate<<<1, 1>>>(zeros, zeros);
+    if (is("late-after-table")) lateAfterTable<<<1, 1>>>(zeros, table);
     if (is("loop")) inLoop<<<1, 1>>>(zeros, zeros + 2);
     if (is("unrolled")) inUnrolled<<<1, 1>>>(zeros, zeros + 2);
     if (is("condition")) inCondition<<<1, 1>>>(zeros, zeros);

@@ -164,8 +164,8 @@ bool holdOperands(OperandPlace place, std::initializer_list<HeldOperand> operand
 std::uintptr_t takeAddress(OperandPlace place);
 
 // A variable of a function or a block; a constructor's parameter, before its body; a kernel's
-// parameter; such a one under -restrict; or one that points to const.
-enum class Promiser { Block, Initialiser, Kernel, Flag, Input };
+// parameter; or such a one under -restrict.
+enum class Promiser { Block, Initialiser, Kernel, Flag };
 
 // The variable at this address is a __restrict__ pointer. It may get another value for its place.
 // It is known by `identity`, an address on the stack.

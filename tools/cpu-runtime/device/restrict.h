@@ -23,20 +23,14 @@ constexpr std::size_t restrictedPointersIn<T* const __restrict> = 1;
 template <typename T, std::size_t size>
 constexpr std::size_t restrictedPointersIn<T* __restrict (&)[size]> = size;  // as guard() leaves it
 
-template <typename T>
-constexpr bool isInput = false;
-template <typename T>
-constexpr bool isInput<const T* __restrict> = true;
-
 // Only the library builds the Declaration, since the checks would watch that.
 template <typename T, Promiser kind>
 CPU_RUNTIME_INLINE void promise(std::uintptr_t variable, const char* name, const char* file,
                                 int line) {
     constexpr bool isImplied = kind == Promiser::Flag && std::is_pointer_v<T>;
-    constexpr Promiser promiser = kind == Promiser::Kernel && isInput<T> ? Promiser::Input : kind;
     for (std::size_t i = 0; i < (isImplied ? 1 : restrictedPointersIn<T>); ++i) {
         const std::uintptr_t element = variable + i * sizeof(void*);
-        makePromise(element, element, promiser, name, file, line);
+        makePromise(element, element, kind, name, file, line);
     }
 }
 

@@ -14,7 +14,7 @@ constexpr bool isDebugBuild = true;
 constexpr bool isDebugBuild = false;
 #endif
 
-// Through an integer, since g++ casts no pointer to one to a __restrict__ pointer.
+// Through an integer, since g++ refuses the direct cast if T is a __restrict__ pointer.
 template <typename T>
 CPU_RUNTIME_INLINE T& objectAt(void* address) {
     return *reinterpret_cast<T*>(std::uintptr_t(address));

@@ -1,7 +1,5 @@
 #include "breaches.h"
 
-#include <algorithm>
-
 #include "findings.h"
 #include "hidden_reads.h"
 #include "trial.h"
@@ -33,13 +31,15 @@ struct Conflict {
     }
 
     void tellOf(const Promise& promise) const {
-        const auto isBased = [&](const View* one) {
-            return promise.isOnlyWay ? !one->isBasedOn(loadedKey) : one->isBasedOn(promise.key);
+        const auto tellBreach = [&](Breach breach) {
+            worker.launch.ahead.hasBreach = true;
+            tellParent(worker, nameFor(promise, breach));
         };
-        if (promise.end == 0 && isBased(view) != isBased(earlierView)) {
-            tellParent(worker, nameFor(promise, Breach::OtherPointer));
-        } else if (isBased(earlierView) && isPlainReadOfOther()) {
-            tellParent(worker, nameFor(promise, Breach::OtherThread));
+        const bool wasBased = earlierView->isBasedOn(promise.key);
+        if (promise.end == 0 && view->isBasedOn(promise.key) != wasBased) {
+            tellBreach(Breach::OtherPointer);
+        } else if (wasBased && isPlainReadOfOther()) {
+            tellBreach(Breach::OtherThread);
         }
         tellParent(worker, nameFor(promise, Breach::None));
     }
@@ -49,13 +49,13 @@ struct Conflict {
             return worker.launch.ahead.told.count(nameFor(promise, breach)) != 0;
         };
         if (!isByOneThread && !happensBefore(earlier.stamp, worker)) return;  // that is a race
-        if (!promise.isAlone && !canBeTold(worker, nameFor(promise, Breach::None))) {
+        if (!canBeTold(worker, nameFor(promise, Breach::None))) {
             worker.launch.ahead.told.insert(nameFor(promise, Breach::None));
             if (worker.launch.hasFinding) return;  // that may be what has ended the trial
             suspectBreach(promise, "a __restrict__ pointer that the checks cannot follow");
         } else if (wasTold(Breach::OtherPointer)) {
             suspectBreach(promise, "a __restrict__ pointer to memory that another pointer uses");
-        } else if ((promise.isAlone || wasTold(Breach::OtherThread)) && isPlainReadOfOther()) {
+        } else if (wasTold(Breach::OtherThread) && isPlainReadOfOther()) {
             suspectBreach(promise, "a __restrict__ pointer to memory that another thread uses");
         }
     }
@@ -97,15 +97,14 @@ struct Conflict {
 void judgeAgainst(Worker& worker, const Access& access, const View* view, Party earlier,
                   const View* earlierView) {
     if (earlier.stamp.clock < worker.work().firstClock) return;
-    const PromiseState& state = worker.launch.promises;
     const Space space = access.region->space;
     const bool isByOneThread = space == Space::Local || isOwn(earlier.stamp, worker);
     const bool isAnyPlain =
         access.kind == AccessKind::Plain || earlier.stamp.kind() == AccessKind::Plain;
-    if (isByOneThread ? !state.isWatching : !isAnyPlain) return;
+    if (!isByOneThread && !isAnyPlain) return;
     if (space == Space::Shared && !isInBlock(earlier.stamp, worker)) return;  // each has its own
     const Conflict conflict{worker, access, earlier, isByOneThread, view, earlierView};
-    conflict.judge(state.ofLaunch);
+    conflict.judge(worker.launch.promises.ofLaunch);
     conflict.judge(worker.fiber->checks->promises);
     conflict.judge(worker.fiber->checks->endedPromises);
 }
@@ -133,11 +132,6 @@ void judgeAgainstHidden(Worker& worker, const Access& access, const View* view, 
 }
 
 }  // namespace
-
-bool isCleared(const RunAhead& run) {
-    const auto isBreach = [](std::uintptr_t name) { return Breach(name % 4) != Breach::None; };
-    return run.hasFinished && std::none_of(run.told.begin(), run.told.end(), isBreach);
-}
 
 __attribute__((noinline)) void findBreaches(Worker& worker, const Access& access,
                                             const View* view) {

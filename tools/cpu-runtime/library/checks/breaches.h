@@ -11,12 +11,6 @@
 
 namespace cpu_runtime {
 
-// If a parameter is the only one that points to its memory, its view is the memory itself. Then
-// pointers that the launch finds in memory get this one.
-constexpr std::uintptr_t loadedKey = 1;
-
-bool isCleared(const RunAhead& run);  // the trial has finished, and found no breach
-
 // For an access to the memory itself. In the trial, it came through this view.
 void findBreaches(Worker& worker, const Access& access, const View* view);
 

@@ -128,8 +128,7 @@ struct Promises : Check {
     static void launchEnded(Worker& worker) { endRunAhead(worker); }
     static void threadPaused(Worker& worker);
     static void access(Worker& worker, Access& access) {
-        const PromiseState& state = worker.launch.promises;
-        if ((state.isWatching || !state.ofLaunch.empty()) && access.region) check(worker, access);
+        if (worker.launch.promises.isWatching && access.region) check(worker, access);
     }
     static void check(Worker& worker, const Access& access);
     static void loopedAgain(Worker& worker, const void*, const void*) { countStep(worker); }

@@ -10,7 +10,7 @@ namespace cpu_runtime {
 namespace {
 
 // What the trial tells of itself. No other name is as small.
-enum News : std::uintptr_t { Gone, Stride, Stalled, Finished };
+enum News : std::uintptr_t { Gone, Stride, Stalled, Finished, Cleared };
 
 // The trial's threads may run in another order, so it takes two strides for each of the launch's.
 constexpr int headStart = 16, stridesPerStride = 2;
@@ -32,10 +32,11 @@ void listen(Worker& worker) {
     RunAhead& run = worker.launch.ahead;
     if (std::exchange(run.isStalled, false)) wake(run.child);
     std::uintptr_t name;
-    while ((name = nextToldBy(run.child)) > Finished) run.told.insert(name);
+    while ((name = nextToldBy(run.child)) > Cleared) run.told.insert(name);
     run.isStalled = name == Stalled;
-    run.hasFinished = name == Finished;
-    if (name == Finished || name == Gone) endRunAhead(worker);
+    run.hasFinished = name >= Finished;
+    run.isCleared = name == Cleared;
+    if (run.hasFinished || name == Gone) endRunAhead(worker);
 }
 
 void awaitStrides(Worker& worker, int count) {
@@ -67,7 +68,7 @@ void runAhead(Worker& worker) {
 
 void endRunAhead(Worker& worker) {
     RunAhead& run = worker.launch.ahead;
-    if (run.isInTrial) tellParentNow(worker, Finished);
+    if (run.isInTrial) tellParentNow(worker, run.hasBreach ? Finished : Cleared);
     if (!worker.launch.trial && std::exchange(run.isUnderWay, false)) stopTrial(run.child);
 }
 

@@ -96,8 +96,10 @@ struct Shadow {
     std::uint32_t noCopyFor = 0;                  // for the work of this number
 
     Bits unwritten;
-    // In a trial: for each byte, the numbers of the views of its latest read and write.
+    // In a trial: for each byte, the numbers of the views of its latest read and write; or 0
+    // for the usual one.
     std::uint16_t* lastUsers = nullptr;
+    const struct View* usualUser = nullptr;
 
     bool hasNoCopyAt(const void* address, std::size_t size, std::uint32_t work) const {
         const auto start = std::uintptr_t(address);

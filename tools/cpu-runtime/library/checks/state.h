@@ -128,8 +128,6 @@ struct Promise {
     Region* region;
     Moment start;
     std::uint32_t end;  // 0, or the clock of the last barrier or warp operation before it
-    bool isOnlyWay;     // into that region, among the kernel's arguments
-    bool isAlone;       // and none was found in memory either, so it needs no trial
     bool isAstray;      // it points outside all regions, and so may be meant for any
     Promiser kind;
 };
@@ -138,7 +136,7 @@ struct PromiseState {
     std::vector<Promise> ofLaunch;  // the kernel's parameters
     const void* uncached;           // what an __ldcg is about to read
     bool hasTrial, hasHiddenReads;
-    bool isWatching;  // the promises of other functions and of local variables
+    bool isWatching;  // unless the trial has cleared the launch at once
 };
 
 // The process of a trial.
@@ -154,6 +152,8 @@ struct RunAhead {
     std::map<const void*, std::string> flags;
     unsigned steps, idleStrides;
     bool isUnderWay, isInTrial, isStalled, hasFinished;
+    bool hasBreach;  // in the trial
+    bool isCleared;  // the trial has finished, and found none
 };
 
 struct StackState {

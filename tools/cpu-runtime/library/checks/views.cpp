@@ -27,11 +27,12 @@ struct Views {
 
 const View& addView(Region& region, const View* parent, std::uintptr_t key) {
     std::deque<View>& all = theOne<Views>().all;
-    if (all.size() > UINT16_MAX) endTrial(*checked, "");
+    if (all.size() == UINT16_MAX) endTrial(*checked, "");
     cpuRuntimeViewBits = ~std::uintptr_t{UINT32_MAX};
     Region* original = parent ? parent->original : &region;
     region.view =
-        &all.emplace_back(View{&region, original, parent, key, std::uint16_t(all.size())});
+        &all.emplace_back(View{&region, original, parent, key, std::uint16_t(all.size() + 1)});
+    region.shadow.usualUser = region.view;
     return *region.view;
 }
 
@@ -100,13 +101,19 @@ Access throughView(const Access& access) {
     return original;
 }
 
+void expectUser(Region& region, const char* pointer) {
+    region.shadow.usualUser = regionAt(pointer)->view;
+}
+
 const View& lastUser(Region& region, const void* address, bool ofWrite) {
-    const View& first = viewOf(region);
-    const std::uint16_t number = *usersAt(region, address, ofWrite);
-    return number == 0 ? first : theOne<Views>().all[number];
+    const Shadow& shadow = region.shadow;
+    const int number = shadow.lastUsers ? *usersAt(region, address, ofWrite) : 0;
+    return number == 0 ? *shadow.usualUser : theOne<Views>().all[number - 1];
 }
 
 void noteUser(const Access& access, const View& view) {
+    const Shadow& shadow = access.region->shadow;
+    if (!shadow.lastUsers && &view == shadow.usualUser) return;
     std::fill_n(usersAt(*access.region, access.address, access.isWrite), access.size, view.number);
 }
 

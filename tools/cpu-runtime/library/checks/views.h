@@ -31,6 +31,9 @@ const char* outOfView(const char* pointer);
 Access throughView(const Access& access);
 void finishStore();  // the latest through a view
 
+// Before any access to the region. While only this pointer's view uses it, no record is needed.
+void expectUser(Region& region, const char* pointer);
+
 // The view of the latest read or write of a place, in the memory itself.
 const View& lastUser(Region& region, const void* address, bool ofWrite);
 void noteUser(const Access& access, const View& view);

@@ -40,9 +40,6 @@ struct Region {
         const std::size_t offset = std::uintptr_t(address) - std::uintptr_t(start);
         return offset <= size && bytes <= size - offset;
     }
-    bool isNear(const void* address) const {  // as a pointer to its end is
-        return isWithin(address, start - gap, size + 2 * gap);
-    }
     bool isOpenToHost() const {
         return space == Space::Managed || space == Space::Pinned || space == Space::Registered;
     }
