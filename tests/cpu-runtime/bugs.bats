@@ -6,31 +6,6 @@ load runtime
 setup_file() { "$on_cpu" nvcc "$here/bugs/kernels.cu" -o "$BATS_FILE_TMPDIR/bugs"; }
 setup() { cd "$BATS_FILE_TMPDIR" || return; }
 
-# names_marked_lines FILE CASE
-names_marked_lines() {
-    local line
-    grep -qE "@$2( |$)" "$here/bugs/$1.cu"
-    while read -r line; do
-        matches_somewhere "$1\.cu:$line\b" "$stderr"
-    done < <(grep -nE "@$2( |$)" "$here/bugs/$1.cu" | cut -d: -f1)
-}
-
-# reports_every_bug FILE [FLAG]...: each case gives one report with its lines and page, and status 1.
-reports_every_bug() {
-    local name page printed words
-    "$on_cpu" nvcc "$here/bugs/$1.cu" -o "$BATS_TEST_TMPDIR/$1" "${@:2}"
-    while read -r name page printed words; do
-        echo "case $name"
-        run -1 --separate-stderr timeout 60 "$BATS_TEST_TMPDIR/$1" "$name"
-        [[ $(grep -c '^CPU runtime: ' <<<"$stderr") == 1 ]]
-        [[ ${stderr_lines[-1]} == "  See docs/errors/$page.md" && -e $course/docs/errors/$page.md ]]
-        names_marked_lines "$1" "$name"
-        contains "$words" "$stderr"
-        [[ $page != racing-writes || $words == *signal* ]] || lacks 'no __syncthreads' "$stderr"
-        [[ $(paste -sd, <<<"${output:--}") == "$printed" ]]
-    done < <(grep -v '^#' "$here/bugs/$1.txt")
-}
-
 @test "bad addresses, plain races and barriers" { reports_every_bug kernels; }
 @test "every rule of happens-before has its limit, and each race gets the fix that suits it" { reports_every_bug races; }
 @test "what a GPU would not survive, or leaves undefined" { reports_every_bug limits; }

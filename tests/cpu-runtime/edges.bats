@@ -255,17 +255,7 @@ END
     refuses "at byte 12 of 'many'" "$on_cpu" nvcc -DREAD='many[1].y' kernel.cu -run
 }
 
-# signs_nans NVCC...
-signs_nans() {
-    "$@" "$here/programs/nans.cu"
-    run -0 ./a.out
-    [[ ${lines[0]} == 'nan nan nan nan nan nan nan nan' && ${lines[1]} == '-nan -nan -nan -nan -nan -nan -nan nan' ]]
-}
-
-@test "a NaN has the sign that a GPU gives it" {
-    [[ $HOSTTYPE == x86_64 ]] || skip 'the signs are corrected only on x86-64'
-    CXX=g++ signs_nans "$on_cpu" nvcc
-}
+@test "a NaN has the sign that a GPU gives it" { CXX=g++ signs_nans "$on_cpu" nvcc; }
 
 @test "a GPU gives those signs" {
     needs_gpu

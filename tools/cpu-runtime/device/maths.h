@@ -38,7 +38,8 @@ namespace cpu_runtime {
 
 // Where a function that rises from `least` to `most` has the value y.
 inline double inverse(double (*rising)(double), double least, double most, double y) {
-    if (!(least < y && y < most)) return y == least ? -INFINITY : y == most ? INFINITY : NAN;
+    if (y < least || y > most) return -NAN;
+    if (!(least < y && y < most)) return y == least ? -INFINITY : y == most ? INFINITY : y;
     double low = -40, high = 40, middle = 0;
     for (; low < middle && middle < high && rising(middle) != y; middle = (low + high) / 2)
         (rising(middle) < y ? low : high) = middle;
@@ -63,7 +64,7 @@ CPU_RUNTIME_FOR_FLOAT(rsqrt)
 #endif
 #if !__GLIBC_PREREQ(2, 41)
 CPU_RUNTIME_MATH(sinpi, x == rint(x) ? 0 * x : sin(M_PI * remainder(x, 2)))
-CPU_RUNTIME_MATH(cospi, sinpi(0.5 - fabs(remainder(x, 2))))
+CPU_RUNTIME_MATH(cospi, __builtin_isinf(x) ? 0 * x : sinpi(0.5 - fabs(remainder(x, 2))))
 #else
 CPU_RUNTIME_FOR_FLOAT(sinpi)
 CPU_RUNTIME_FOR_FLOAT(cospi)
@@ -71,7 +72,7 @@ CPU_RUNTIME_FOR_FLOAT(cospi)
 CPU_RUNTIME_MATH(rcbrt, 1 / cbrt(x))
 CPU_RUNTIME_MATH(normcdf, erfc(-x* M_SQRT1_2) / 2)
 CPU_RUNTIME_MATH(normcdfinv, cpu_runtime::inverse(normcdf, 0, 1, x))
-CPU_RUNTIME_MATH(erfinv, copysign(cpu_runtime::inverse(erf, -1, 1, x), x))
+CPU_RUNTIME_MATH(erfinv, x == 0 ? x : cpu_runtime::inverse(erf, -1, 1, x))
 CPU_RUNTIME_MATH(erfcinv, 0 - normcdfinv(x / 2) / M_SQRT2)
 CPU_RUNTIME_MATH(erfcx, x < 100 ? double(expl(1.0L * x * x) * erfcl(x))
                                 : M_2_SQRTPI / (2 * x + 1 / (x + 1 / x)))

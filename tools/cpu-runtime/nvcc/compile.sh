@@ -55,8 +55,11 @@ read_side() { preprocess "$@" -dI ${dependencies:+"${dependencies[@]}" -MF "$wor
 translate() { "$toolkit/../translate" "$1" "$mode" "$linkage" "$file_id" "$toolkit/../headers" "$work/$1.cu.ii"; }
 
 edit_assembly() {
-    if [[ $mode == checked && $HOSTTYPE == x86_64 ]]; then
-        awk -f "$here/nvcc/nan.awk" | awk -v linkage="$linkage" -f "$here/nvcc/comparisons.awk"
+    if [[ $mode == checked ]]; then
+        # The code grows, and Arm's tbz and tbnz reach only 32 KiB.
+        awk -v machine="$HOSTTYPE" -f "$here/nvcc/nan.awk" |
+            awk -v machine="$HOSTTYPE" -v linkage="$linkage" -f "$here/nvcc/comparisons.awk" |
+            sed -E 's/^\ttbz(.*), (\S+)$/tbnz\1, 1f; b \2; 1:/; s/^\ttbnz(.*), (\S+)$/tbz\1, 1f; b \2; 1:/'
     else
         cat
     fi

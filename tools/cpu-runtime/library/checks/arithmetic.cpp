@@ -194,7 +194,11 @@ void cpuRuntime___ubsan_handle_missing_return() { std::raise(SIGILL); }
 OVERFLOW_HOOK(add, '+')
 OVERFLOW_HOOK(sub, '-')
 OVERFLOW_HOOK(mul, '*')
-OVERFLOW_HOOK(divrem, '/')
+void cpuRuntime___ubsan_handle_divrem_overflow(const Description* about, std::uintptr_t a,
+                                               std::uintptr_t b) {
+    if (valueOf(*about->first, b) == 0) std::raise(SIGFPE);  // as x86-64 would, and Arm would not
+    reportOverflow(CPU_RUNTIME_CALLER, *about, a, '/', b);
+}
 void cpuRuntime___ubsan_handle_negate_overflow(const Description* about, std::uintptr_t a) {
     reportOverflow(CPU_RUNTIME_CALLER, *about, 0, '-', a);
 }

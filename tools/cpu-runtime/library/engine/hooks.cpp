@@ -3,6 +3,7 @@
 
 #include <cstring>
 
+#include "../../device/conversion.h"
 #include "../checks/address_report.h"
 #include "../checks/findings.h"
 #include "../checks/stacks.h"
@@ -259,11 +260,12 @@ void* HOOK(__tsan_memset)(void*, int, size_t) SAME_AS(memset);
 
 // Functions of libm that store a result through a pointer.
 void HOOK(sincosf)(float x, float* sine, float* cosine) {
-    watch(sine, sizeof x, sizeof x, true), *sine = __builtin_sinf(x);
-    watch(cosine, sizeof x, sizeof x, true), *cosine = __builtin_cosf(x);
+    watch(sine, sizeof x, sizeof x, true), *sine = withGpuNan(__builtin_sinf(x));
+    watch(cosine, sizeof x, sizeof x, true), *cosine = withGpuNan(__builtin_cosf(x));
 }
+double HOOK(sin)(double), HOOK(cos)(double);  // libm.cpp
 void HOOK(sincos)(double x, double* sine, double* cosine) {
-    watch(sine, sizeof x, sizeof x, true), *sine = __builtin_sin(x);
-    watch(cosine, sizeof x, sizeof x, true), *cosine = __builtin_cos(x);
+    watch(sine, sizeof x, sizeof x, true), *sine = HOOK(sin)(x);
+    watch(cosine, sizeof x, sizeof x, true), *cosine = HOOK(cos)(x);
 }
 }

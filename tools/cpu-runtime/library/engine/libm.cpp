@@ -16,6 +16,13 @@ Real greatest(Real a, Real b) {
     return a > b || __builtin_isnan(b) || (a == b && std::signbit(b)) ? a : b;
 }
 
+// libm's NaN for an argument that is out of range has a sign that depends on the processor.
+template <typename... Real>
+double withNan(double nan, double (*function)(Real...), Real... x) {
+    const double result = function(x...);
+    return std::isnan(result) && !(std::isnan(x) || ...) ? nan : result;
+}
+
 // The fast functions first round the angle to a float of whole turns, toward zero.
 double roundedAngle(float x) {
     const double turns = double{x} * 0.15915494F;
@@ -35,19 +42,29 @@ double roundedAngle(float x) {
         return cpu_runtime::converted<Integer>(std::rounding(x)); \
     }
 
-// A NaN for an argument that is out of range, where libm's has the other sign.
-#define WITH_NAN(name, nan)                                         \
-    double cpuRuntime_##name(double x) {                            \
-        const double result = std::name(x);                         \
-        return std::isnan(result) > std::isnan(x) ? (nan) : result; \
-    }
+#define WITH_NAN(name, nan) \
+    double cpuRuntime_##name(double x) { return withNan(nan, ::name, x); }
 
 extern "C" {
 
-WITH_NAN(acos, -NAN)
+WITH_NAN(sqrt, -NAN)
+WITH_NAN(log, -NAN)
+WITH_NAN(log2, -NAN)
 WITH_NAN(log10, -NAN)
+WITH_NAN(log1p, -NAN)
+WITH_NAN(sin, -NAN)
+WITH_NAN(cos, -NAN)
+WITH_NAN(tan, -NAN)
+WITH_NAN(acos, -NAN)
+WITH_NAN(acosh, -NAN)
 WITH_NAN(tgamma, -NAN)
+WITH_NAN(y0, -NAN)
+WITH_NAN(y1, -NAN)
 WITH_NAN(atanh, NAN)
+double cpuRuntime_pow(double x, double y) { return withNan(-NAN, ::pow, x, y); }
+double cpuRuntime_fmod(double x, double y) { return withNan(-NAN, ::fmod, x, y); }
+double cpuRuntime_remainder(double x, double y) { return withNan(-NAN, ::remainder, x, y); }
+double cpuRuntime_fma(double x, double y, double z) { return withNan(-NAN, ::fma, x, y, z); }
 float cpuRuntime_fminf(float a, float b) { return least(a, b); }
 float cpuRuntime_fmaxf(float a, float b) { return greatest(a, b); }
 double cpuRuntime_fmin(double a, double b) { return least(a, b); }
