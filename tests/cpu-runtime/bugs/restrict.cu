@@ -135,14 +135,20 @@ __global__ void released(int* __restrict__ a, int* b, volatile int* words) {
     while (words[0] == 0) {}
     *a = 1, *b = 2;  // @released
 }
-// The trial misses the first value of this flag.
-__global__ void releasedTwice(int* __restrict__ a, int* b, volatile int* words) {
-    for (int turn = 1; turn <= 2; ++turn) {
+// The trial misses the first value of this flag, and so sees only the turn that keeps the promise.
+__global__ void releasedTwice(int* __restrict__ a, int* b, volatile int* words) {  // @lost
+    for (int turn = 0; turn <= 2; ++turn) {
         words[1] = turn;
         while (words[0] != turn) {}
+        if (turn != 1) *a = 1, *(turn == 0 ? a : b) = 2;
     }
-    *a = 1, *b = 2;  // @lost
 }
+__device__ std::uintptr_t number(const int* pointer) { return reinterpret_cast<std::uintptr_t>(pointer); }
+__global__ void inOneLine(int* __restrict__ a, int* b, bool isTimed) {  // @digits @timed-digits
+    if (isTimed) a[1] = clock();
+    if (number(a) / 128 == number(b) / 128) *a = 1, *b = 2;
+}
+__global__ void byLowBits(int* __restrict__ a, int* b) { *a = 1, b[int(unsigned(number(a)) - unsigned(number(b))) / 4] = 2; }  // @low-bits
 
 // One pointer, and several threads.
 __global__ void broadcast(int* __restrict__ values) {
@@ -231,6 +237,8 @@ void plant() {
     if (is("compared")) compared<<<1, 1>>>(zeros, zeros);
     if (is("from-end")) fromEnd<<<1, 1>>>(zeros + count, zeros);
     if (is("early-reference")) byEarlyReference<<<1, 1>>>(zeros);
+    if (is("digits") || is("timed-digits")) inOneLine<<<1, 1>>>(zeros, zeros, is("timed-digits"));
+    if (is("low-bits")) byLowBits<<<1, 1>>>(zeros, zeros);
     if (is("afar")) fromAfar<<<1, 1>>>(zeros - (1 << 30), zeros, 1 << 30);
     if (is("late")) late<<<1, 1>>>(zeros, zeros);
     if (volatile int* words = managed + 8; is("released") || is("lost")) {

@@ -194,6 +194,21 @@ __global__ void fromHeap(int* out) {
     *own += consume(new int(4)) + firstLetter("a", out + (1 << 30));
 }
 
+// How often these loops turn depends on the order of the threads, and on the clock.
+__global__ void retry(int* __restrict__ tries, int* count) {
+    int old = *count;
+    for (int seen; (seen = atomicCAS(count, old, old + 1)) != old; old = seen)
+        tries[threadIdx.x] += 1;
+    tries[threadIdx.x] = 1;
+    tries[threadIdx.x] += 1;
+}
+__global__ void timed(int* out) {
+    const long long start = clock64();
+    int* __restrict__ turns = out;
+    while (clock64() - start < 3000000) *turns += 1;
+    *turns = 5;
+}
+
 // The host writes the flag only after the kernel has begun.
 __global__ void afterHost(volatile int* words, int* out) {
     int* __restrict__ own = out + 1;
@@ -298,6 +313,11 @@ int main() {
         for (int i = 0; i < 1000; ++i) countRing<<<1, 1>>>(ring, count);
     }
     measure<<<1, 32>>>(Results("distance", 3));
+    {
+        Results count("swaps", 1);
+        retry<<<1, 4>>>(Results("tries", 4), count);
+    }
+    timed<<<1, 1>>>(Results("timed", 1));
     early<<<1, 1>>>(Results("early", 4));
     {
         Results values("changing", 4);

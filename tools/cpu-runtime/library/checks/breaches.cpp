@@ -49,10 +49,9 @@ struct Conflict {
             return worker.launch.ahead.told.count(nameFor(promise, breach)) != 0;
         };
         if (!isByOneThread && !happensBefore(earlier.stamp, worker)) return;  // that is a race
+        worker.launch.promises.atStake = promise.declaration;
         if (!canBeTold(worker, nameFor(promise, Breach::None))) {
-            worker.launch.ahead.told.insert(nameFor(promise, Breach::None));
-            if (worker.launch.hasFinding) return;  // that may be what has ended the trial
-            suspectBreach(promise, "a __restrict__ pointer that the checks cannot follow");
+            worker.launch.ahead.told.insert(nameFor(promise, Breach::None));  // ask only once
         } else if (wasTold(Breach::OtherPointer)) {
             suspectBreach(promise, "a __restrict__ pointer to memory that another pointer uses");
         } else if (wasTold(Breach::OtherThread) && isPlainReadOfOther()) {
@@ -132,6 +131,19 @@ void judgeAgainstHidden(Worker& worker, const Access& access, const View* view, 
 }
 
 }  // namespace
+
+void checkTrial(Worker& worker) {
+    const auto [name, file, line] = worker.launch.promises.atStake;
+    // Another bug may be what has ended the trial.
+    if (!name || worker.launch.hasFinding || hasGoneSameWay(worker)) return;
+    suspect(
+        worker, Rank::Other, nullptr,
+        inKernel(worker, "a __restrict__ pointer that the checks cannot follow",
+                 {format("%s:%d: the kernel went another way when '%s' was moved for a second run",
+                         basename(file), line, name),
+                  "So that may break its promise. Remove __restrict__ from it."},
+                 "broken-restrict"));
+}
 
 __attribute__((noinline)) void findBreaches(Worker& worker, const Access& access,
                                             const View* view) {

@@ -14,4 +14,7 @@ namespace cpu_runtime {
 // For an access to the memory itself. In the trial, it came through this view.
 void findBreaches(Worker& worker, const Access& access, const View* view);
 
+// When the launch has ended: what the trial has told counts only if it went the same way.
+void checkTrial(Worker& worker);
+
 }  // namespace cpu_runtime

@@ -125,10 +125,10 @@ struct SharedParts : Check {
 // Does a __restrict__ pointer keep its promise?
 struct Promises : Check {
     static void launchStarted(Worker& worker);
-    static void launchEnded(Worker& worker) { endRunAhead(worker); }
+    static void launchEnded(Worker& worker);
     static void threadPaused(Worker& worker);
     static void access(Worker& worker, Access& access) {
-        if (worker.launch.promises.isWatching && access.region) check(worker, access);
+        if (worker.launch.promises.hasTrial && access.region) check(worker, access);
     }
     static void check(Worker& worker, const Access& access);
     static void loopedAgain(Worker& worker, const void*, const void*) { countStep(worker); }

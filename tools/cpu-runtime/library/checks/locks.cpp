@@ -13,7 +13,7 @@ constexpr unsigned mostStops = 8;  // at one instruction; all who wait for the l
 
 // One at a time, so that the others get all the way.
 void stop(Worker& worker, Site& site, bool& isTaken) {
-    if (site.stops >= mostStops || std::exchange(isTaken, true)) return;
+    if (site.stops >= mostStops || !mayDepart(worker) || std::exchange(isTaken, true)) return;
     ++site.stops;
     giveWay(worker, site.stack->front());
     isTaken = false;

@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "breaches.h"
+#include "footprint.h"
 #include "stacks.h"
 #include "trial.h"
 #include "views.h"
@@ -13,16 +14,18 @@ namespace cpu_runtime {
 namespace {
 
 void needTrial(Worker& worker) {
-    PromiseState& state = worker.launch.promises;
-    if (worker.launch.trial || std::exchange(state.hasTrial, true)) return;
+    if (worker.launch.trial || std::exchange(worker.launch.promises.hasTrial, true)) return;
     runAhead(worker);
-    state.isWatching = !worker.launch.ahead.isCleared;
     ++worker.launch.common->epoch;  // no read is routine
 }
 
 // False in the trials of other checks.
 bool isActive(const Worker& worker) {
     return !worker.launch.trial || worker.launch.ahead.isInTrial;
+}
+
+bool movesPointers(const Worker& worker) {
+    return worker.launch.trial && !worker.launch.ahead.isInWitness;
 }
 
 // False if there is nothing to promise.
@@ -52,6 +55,7 @@ std::uint32_t lastMeeting(const Worker& worker) {
 void checkInTrial(Worker& worker, const Access& seen) {
     const View& view = viewOf(*seen.region);
     const Access access = throughView(seen);
+    addToFootprint(worker, access);
     findBreaches(worker, access, &view);
     noteUser(access, view);
 }
@@ -67,16 +71,16 @@ void promiseForLaunch(Worker& worker, char*& pointer, Promise promise) {
     if (made == state.ofLaunch.end()) {
         if (!findRegion(worker, pointer, promise)) return;
         made = state.ofLaunch.insert(made, promise);
-        if (worker.launch.trial && promise.region)
+        if (movesPointers(worker) && promise.region)
             expectUser(*promise.region, moved(pointer, promise));
     }
-    if (worker.launch.trial) pointer = moved(pointer, *made);
+    if (movesPointers(worker)) pointer = moved(pointer, *made);
 }
 
 void promiseForBlock(Worker& worker, char*& pointer, Promise promise) {
     StackState& stack = *worker.fiber->checks;
     if (!findRegion(worker, pointer, promise)) return;
-    if (worker.launch.trial) {
+    if (movesPointers(worker)) {
         pointer = moved(pointer, promise);
         if (promise.region) promise.region = promise.region->view->original;
     }
@@ -108,7 +112,6 @@ void makePromise(std::uintptr_t variable, std::uintptr_t identity, Promiser kind
     if (!checked || !isActive(*checked)) return;
     Worker& worker = *checked;
     needTrial(worker);
-    if (!worker.launch.promises.isWatching) return;
     // The same for each thread that comes by the same calls.
     const std::uintptr_t depth =
         std::uintptr_t(worker.fiber->stack) + worker.fiber->size - identity;
@@ -123,12 +126,12 @@ void beginPromises() {
     if (!checked) return;
     needTrial(*checked);
     countStep(*checked);
-    if (checked->launch.promises.isWatching)
+    if (checked->launch.promises.hasTrial)
         checked->fiber->checks->promises.push_back({{}, 0, nullptr, nextMoment(*checked)});
 }
 
 void endPromises() {
-    if (!checked || !checked->launch.promises.isWatching) return;
+    if (!checked || !checked->launch.promises.hasTrial) return;
     StackState& stack = *checked->fiber->checks;
     const std::uint32_t end = lastMeeting(*checked);
     for (; stack.promises.back().key != 0; stack.promises.pop_back()) {
@@ -147,6 +150,11 @@ void Promises::launchStarted(Worker& worker) {
     worker.launch.ahead = {};
 }
 
+void Promises::launchEnded(Worker& worker) {
+    if (!worker.launch.trial) checkTrial(worker);
+    endRunAhead(worker);
+}
+
 void Promises::threadPaused(Worker& worker) {
     if (worker.launch.ahead.isInTrial) finishStore();
     if (worker.thread->state == State::Running)
@@ -155,10 +163,14 @@ void Promises::threadPaused(Worker& worker) {
 }
 
 __attribute__((noinline)) void Promises::check(Worker& worker, const Access& access) {
-    if (!isActive(worker) || worker.launch.ahead.isCleared) return;
+    if (!isActive(worker)) return;
     if (std::exchange(worker.launch.promises.uncached, nullptr) == access.address)
         access.site->isUncached = true;
-    if (worker.launch.trial) return checkInTrial(worker, access);
+    if (movesPointers(worker)) return checkInTrial(worker, access);
+    addToFootprint(worker, access);
+    if (worker.launch.trial ||
+        (worker.launch.ahead.isCleared && worker.launch.promises.atStake.name))
+        return;
     if (worker.launch.ahead.isUnderWay && access.isWrite && access.kind != AccessKind::Plain &&
         access.region->isOpenToHost())
         keepFlag(worker, access);

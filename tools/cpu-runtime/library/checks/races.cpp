@@ -310,6 +310,7 @@ CPU_RUNTIME_RARE void beforeAtomic(Worker& worker, Access& access) {
     if (state.looks.empty() || state.yieldsLeft == 0) return;
     const bool hasActed = hasActedOn(worker, *state.looks[0]);
     if (!(access.isSwap ? hasActed : access.isExchange || access.kind == AccessKind::Add)) return;
+    if (!mayDepart(worker)) return;
     --state.yieldsLeft;
     const std::vector<Site*> looks = state.looks;
     const Stamp look = cellOf(access).read;
@@ -389,7 +390,8 @@ void Races::access(Worker& worker, Access& access) {
     access.isRoutine = !access.region && access.site->span.size != 0;
     if (!access.region || worker.launch.trial) return;
     if (!access.isWrite) {
-        access.isRoutine = record(worker, access, access.kind, true);
+        access.isRoutine =
+            record(worker, access, access.kind, true) && !worker.launch.promises.hasTrial;
         if (access.kind == AccessKind::Plain) return;
         noteFlags(worker);
         return noteAcquire(worker, access.address);

@@ -36,7 +36,8 @@ void listen(Worker& worker) {
     run.isStalled = name == Stalled;
     run.hasFinished = name >= Finished;
     run.isCleared = name == Cleared;
-    if (run.hasFinished || name == Gone) endRunAhead(worker);
+    if (run.hasFinished) run.footprintOfTrial = nextToldBy(run.child);
+    if (run.hasFinished || name == Gone) run.isUnderWay = false, stopTrial(run.child);
 }
 
 void awaitStrides(Worker& worker, int count) {
@@ -60,6 +61,7 @@ void passOnMemory(RunAhead& run) {
 
 void runAhead(Worker& worker) {
     RunAhead& run = worker.launch.ahead;
+    run.footprint = 1;  // 0 cannot be told
     run.child = startTrial(worker);
     run.isUnderWay = true;
     run.isInTrial = worker.launch.trial != nullptr;
@@ -68,8 +70,31 @@ void runAhead(Worker& worker) {
 
 void endRunAhead(Worker& worker) {
     RunAhead& run = worker.launch.ahead;
-    if (run.isInTrial) tellParentNow(worker, run.hasBreach ? Finished : Cleared);
-    if (!worker.launch.trial && std::exchange(run.isUnderWay, false)) stopTrial(run.child);
+    if (run.isInTrial) {
+        tellParentNow(worker, run.hasBreach ? Finished : Cleared);
+        tellParentNow(worker, run.footprint);
+    }
+    if (worker.launch.trial) return;
+    if (run.isUnderWay) stopTrial(run.child);
+    if (run.witness.results) stopTrial(run.witness);
+}
+
+bool mayDepart(Worker& worker) {
+    RunAhead& run = worker.launch.ahead;
+    if (worker.launch.promises.hasTrial && !worker.launch.trial && !run.witness.results) {
+        run.witness = startTrial(worker);
+        if (worker.launch.trial) run.isInTrial = run.isInWitness = true, run.isUnderWay = false;
+    }
+    return !worker.launch.trial;
+}
+
+bool hasGoneSameWay(Worker& worker) {
+    RunAhead& run = worker.launch.ahead;
+    if (!canBeTold(worker, Finished)) return false;
+    if (!run.witness.results) return run.footprintOfTrial == run.footprint;
+    std::uintptr_t news;
+    while ((news = nextToldBy(run.witness)) > Cleared) continue;
+    return news == Cleared && run.footprintOfTrial == nextToldBy(run.witness);
 }
 
 void keepPace(Worker& worker) {

@@ -23,6 +23,13 @@ void keepFlag(Worker& worker, const Access& store);
 // In the trial, which cannot let the host run.
 void waitInVain(Worker& worker);
 
+// Before the launch does what no trial does: it reads the real clock, or a check reorders its
+// threads. A copy of it, the witness, then finishes the footprint without that. False in any trial.
+bool mayDepart(Worker& worker);
+
+// When the launch has ended: has the trial finished too, with the same footprint?
+bool hasGoneSameWay(Worker& worker);
+
 // Waits until the trial tells this or has finished. False if it can do neither.
 bool canBeTold(Worker& worker, std::uintptr_t name);
 

@@ -38,6 +38,7 @@ struct alignas(128) Site {
     bool hasSpun;             // threads.cpp
     bool rewrites;            // races.cpp: it writes one place again, with no barrier between
     bool looksAhead, misleads, isSuspect;  // races.cpp: of a plain read among atomics
+    std::uint64_t lastPoll;                // footprint.cpp
     bool isUncached;                       // promises.cpp: it is an __ldcg
     std::uint8_t stops;                    // locks.cpp: how often a thread has given way here
     std::uint32_t triedIn;  // uninitialised.cpp: the launch in which it first read part of a struct
@@ -136,7 +137,7 @@ struct PromiseState {
     std::vector<Promise> ofLaunch;  // the kernel's parameters
     const void* uncached;           // what an __ldcg is about to read
     bool hasTrial, hasHiddenReads;
-    bool isWatching;  // unless the trial has cleared the launch at once
+    Declaration atStake;  // the latest promise for which the launch has relied on its trial
 };
 
 // The process of a trial.
@@ -147,11 +148,12 @@ struct Child {
 
 struct RunAhead {
     static constexpr unsigned stride = 1 << 14;  // in steps
-    Child child;
+    Child child, witness;
+    std::uint64_t footprint, footprintOfTrial;
     std::set<std::uintptr_t> told;
     std::map<const void*, std::string> flags;
     unsigned steps, idleStrides;
-    bool isUnderWay, isInTrial, isStalled, hasFinished;
+    bool isUnderWay, isInTrial, isInWitness, isStalled, hasFinished;
     bool hasBreach;  // in the trial
     bool isCleared;  // the trial has finished, and found none
 };
@@ -217,6 +219,7 @@ struct LaunchState {
     Access atomic;             // the one under way
     std::uint64_t deadline;    // by the count of accesses: when to report what is suspected
     std::uint64_t polls;
+    std::int64_t cycles;  // what clock() gave last
     struct {
         std::uint64_t turns, accesses, stackHash;
     } loop;  // threads.cpp: since the thread last waited, allocated or read the clock

@@ -138,6 +138,7 @@ void tellParent(Worker& worker, std::uintptr_t place) {
 
 bool isToBlame(Worker& worker, void* bytes, std::size_t size) {
     LaunchState& launch = worker.launch;
+    if (launch.ahead.isInTrial) return false;  // it keeps the launch's own garbage
     const bool isFirst = launch.undefinedReads++ == 0;
     if (isFirst && !launch.trial) launch.blamedRead = tryGarbage(worker, launch.oddWithAnyGarbage);
     if (!launch.trial)

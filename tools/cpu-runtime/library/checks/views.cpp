@@ -63,7 +63,10 @@ char* intoView(const char* pointer, Region& region, std::uintptr_t key) {
         Region copy;
         copy.gap = region.gap < 2048 ? 4096 : farthestStride;  // not for a stack or the heap
         const std::size_t offset = copy.gap + std::uintptr_t(region.start) % 4096;  // aligned alike
-        copy.start = mapMemory(offset + region.size + copy.gap) + offset;
+        // With the same low 32 bits, for code that takes a pointer for an int.
+        const std::uintptr_t wanted =
+            std::uintptr_t(parent.original->start) - (theOne<Views>().all.size() << 32) - offset;
+        copy.start = mapMemory(offset + region.size + copy.gap, wanted) + offset;
         copy.size = region.size;
         copy.isPrepared = true;
         view = &addView(addRegion(copy), &parent, key);

@@ -97,9 +97,9 @@ void cpuRuntime__ZdaPvm(void* memory) SAME_AS(free);
 
 // It counts cycles, at cudaDevAttrClockRate. The processes of a trial must agree.
 clock_t cpuRuntime_clock() {
-    static clock_t inTrial = 0;
-    running->launch.loop = {};
-    return running->launch.trial ? inTrial += 1 << 20 : 2 * nanoseconds();
+    LaunchState& launch = running->launch;
+    launch.loop = {};
+    return launch.cycles = mayDepart(*running) ? 2 * nanoseconds() : launch.cycles + (1 << 20);
 }
 
 [[noreturn]] void cpuRuntime___assert_fail(const char* condition) {

@@ -43,8 +43,9 @@ struct Memory {
 
 Memory& memory() { return theOne<Memory>(); }
 
-char* tryToMap(std::size_t bytes, int access) {
-    void* start = mmap(nullptr, bytes, access, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+char* tryToMap(std::size_t bytes, int access, std::uintptr_t wanted = 0) {
+    void* start = mmap(bitCast<void*>(wanted), bytes, access,
+                       MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
     return start == MAP_FAILED ? nullptr : static_cast<char*>(start);
 }
 
@@ -130,8 +131,8 @@ std::size_t deviceCapacity() {
 
 std::size_t allocatedBytes() { return memory().allocatedBytes; }
 
-char* mapMemory(std::size_t bytes) {
-    char* start = tryToMap(bytes, PROT_READ | PROT_WRITE);
+char* mapMemory(std::size_t bytes, std::uintptr_t wanted) {
+    char* start = tryToMap(bytes, PROT_READ | PROT_WRITE, wanted);
     if (!start) outOfMemory();
     return start;
 }

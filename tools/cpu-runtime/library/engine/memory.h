@@ -66,7 +66,8 @@ bool overlap(const Rows& to, const Rows& from);
 
 std::size_t deviceCapacity();
 std::size_t allocatedBytes();
-char* mapMemory(std::size_t bytes);  // for the library itself; ends the program if there is none
+// For the library itself; ends the program if there is none. It is at `wanted` if that is free.
+char* mapMemory(std::size_t bytes, std::uintptr_t wanted = 0);
 [[noreturn]] void outOfMemory();
 
 Region* allocate(std::size_t bytes, Space space, const CallStack& stack);
