@@ -13,6 +13,14 @@ lacking() {
     [[ ${#stderr_lines[@]} == 1 ]]
 }
 
+@test "a __restrict__ variable that the checks cannot see is refused" {
+    lacking 'brackets around the name' '__global__ void kernel(int* __restrict__ (to)) { *to = 1; }'
+    echo '__global__ void kernel(int* to) { if (int& __restrict__ old = *to) old = 1; }' >kernel.cu
+    refuses '' "$on_cpu" nvcc -c kernel.cu
+    contains 'the checks follow a __restrict__ reference only as' "$stderr"
+    "$on_cpu" --fast nvcc -c kernel.cu
+}
+
 @test "what it lacks is refused by name and line" {
     lacking 'this part of libcu++' '#include <cuda/pipeline>'
     lacking 'this CUDA library (cufft.h)' '#include <cufft.h>'

@@ -79,6 +79,16 @@ __global__ void inUnrolled(int* x, int* y) {
 }
 __global__ void inCondition(int* x, int* y) { if (int* __restrict__ a = x) *a = 1, *y = 2; }  // @condition
 __global__ void beforeCondition(int* x, int* y) { if (int* __restrict__ a = x; y) *a = 1, *y = 2; }  // @before-condition
+__global__ void afterInit(int* x, int* y) { if (int two = 2; int* __restrict__ a{x}) *a = 1, *y = two; }  // @after-init
+__global__ void inConstexprIf(int* x, int* y) { if constexpr (int* __restrict__ a = x; true) *a = 1, *y = 2; }  // @constexpr-if
+__global__ void constructed(int* x, int* y) { int* __restrict__ a(x); *a = 1, *y = 2; }  // @constructed
+__global__ void inMatrix(int* x, int* y) { int* __restrict__ a[2][2]; a[1][1] = x; *a[1][1] = 1, *y = 2; }  // @matrix
+__device__ void set(int* __restrict__& variable, int* value) { variable = value; }
+__global__ void setElsewhere(int* __restrict__ a, int* x) { set(a, x); *a = 1, *x = 2; }  // @set-elsewhere
+struct Holder { int* __restrict__ at; };
+__global__ void likeMember(Holder holder, int* y) { decltype(holder.at) a = holder.at; *a = 1, *y = 2; }  // @like-member
+__device__ int (*rowOf(int* __restrict__ a, int* b))[2] { *a = 1, *b = 2; return nullptr; }  // @returns-row
+__global__ void returnsRow(int* x) { rowOf(x, x); }
 __global__ void inLocalClass(int* x) {
     class Filler {
         int value;
@@ -95,6 +105,7 @@ __global__ void inSwitch(int* x, int* y) { switch (int* __restrict__ a = x; 1) d
 __global__ void labelled(int* x, int* y) { again: int* __restrict__ a = x; *a = 1; if (!*y) goto again; }  // @labelled
 __global__ void beforeOthers(int* x, int* y) { int *__restrict__ a = x, *c = a; *c = 1, *y = 2; }  // @derived
 __global__ void inExpression(int* x, int* y) { int* __restrict__ a; *(a = x) = 1, *y = 2; }  // @in-expression
+__global__ void inChain(int* x, int* y) { int *__restrict__ a, *copy; copy = a = x; *copy = 1, *y = 2; }  // @chain
 __global__ void reassigned(int* __restrict__ a, int* x) { a = x; *a = 1, *x = 2; }  // @reassigned
 
 __global__ void hiddenByPointer(int* __restrict__ a, int* b) {
@@ -221,6 +232,13 @@ void plant() {
     if (is("unrolled")) inUnrolled<<<1, 1>>>(zeros, zeros + 2);
     if (is("condition")) inCondition<<<1, 1>>>(zeros, zeros);
     if (is("before-condition")) beforeCondition<<<1, 1>>>(zeros, zeros);
+    if (is("after-init")) afterInit<<<1, 1>>>(zeros, zeros);
+    if (is("constexpr-if")) inConstexprIf<<<1, 1>>>(zeros, zeros);
+    if (is("constructed")) constructed<<<1, 1>>>(zeros, zeros);
+    if (is("matrix")) inMatrix<<<1, 1>>>(zeros, zeros);
+    if (is("set-elsewhere")) setElsewhere<<<1, 1>>>(fresh, zeros);
+    if (is("like-member")) likeMember<<<1, 1>>>(Holder{zeros}, zeros);
+    if (is("returns-row")) returnsRow<<<1, 1>>>(zeros);
     if (is("local-class")) inLocalClass<<<1, 1>>>(zeros);
     if (is("array")) inArray<<<1, 1>>>(zeros, zeros);
     if (is("subscripted")) subscripted<<<1, 1>>>(zeros, zeros);
@@ -228,6 +246,7 @@ void plant() {
     if (is("labelled")) labelled<<<1, 1>>>(zeros, zeros);
     if (is("derived")) beforeOthers<<<1, 1>>>(zeros, zeros);
     if (is("in-expression")) inExpression<<<1, 1>>>(zeros, zeros);
+    if (is("chain")) inChain<<<1, 1>>>(zeros, zeros);
     if (is("reassigned")) reassigned<<<1, 1>>>(fresh, zeros);
     if (is("template")) byTemplate<<<1, 1>>>(zeros);
     if (is("decltype")) byDecltype<<<1, 1>>>(fresh, zeros);

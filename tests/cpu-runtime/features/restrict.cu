@@ -161,14 +161,11 @@ __global__ void early(int* out) {
     for (auto* __restrict__ at = out + 3, *end = at + 1; at != end; at = end) *at = 5, end[-1] += 1;
 }
 
-// A new value makes a new promise.
+// The promise covers each value of its variable.
 __device__ int* after(int* at, int& steps) { return at + ++steps; }
-__global__ void changing(int* __restrict__ from, int* __restrict__ to) {
-    for (int turn = 1; turn <= 3; ++turn) {
-        *to = *from + turn;
-        int* const last = to;
-        to = from, from = last;
-    }
+__global__ void changing(int* from, int* __restrict__ to) {
+    *to = 3, *to *= 2;
+    to = from++, *to += 3;
     int steps = 0;
     int* __restrict__ rows[2];
     rows[steps] = after(from, steps);

@@ -167,8 +167,8 @@ std::uintptr_t takeAddress(OperandPlace place);
 // parameter; or such a one under -restrict.
 enum class Promiser { Block, Initialiser, Kernel, Flag };
 
-// The variable at this address is a __restrict__ pointer. It may get another value for its place.
-// It is known by `identity`, an address on the stack.
+// The variable at this address is a __restrict__ pointer. The checks may give it another value for
+// its place. It is known by `identity`, an address on the stack.
 void makePromise(std::uintptr_t variable, std::uintptr_t identity, Promiser kind, const char* name,
                  const char* file, int line);
 void beginPromises();  // of a block or a function

@@ -13,24 +13,34 @@ struct cpuRuntimeRestrictsKernels;  // tells the translator of nvcc's -restrict
 
 namespace cpu_runtime {
 
-// The translator knows no types, so it also names variables that hold none.
 template <typename T>
-constexpr std::size_t restrictedPointersIn = 0;
+constexpr bool isRestrictedPointer = false;
 template <typename T>
-constexpr std::size_t restrictedPointersIn<T* __restrict> = 1;
-template <typename T>
-constexpr std::size_t restrictedPointersIn<T* const __restrict> = 1;
-template <typename T, std::size_t size>
-constexpr std::size_t restrictedPointersIn<T* __restrict (&)[size]> = size;  // as guard() leaves it
+constexpr bool isRestrictedPointer<T* __restrict> = true;
 
-// Only the library builds the Declaration, since the checks would watch that.
+template <typename T>
+constexpr bool isRestrictedReference = false;
+template <typename T>
+constexpr bool isRestrictedReference<T& __restrict> = true;
+template <typename T>
+constexpr bool isRestrictedReference<T&& __restrict> = true;
+
+// The translator knows no types, so it also names variables that are no such pointers. Only the
+// library builds the Declaration, since the checks would watch that.
 template <typename T, Promiser kind>
 CPU_RUNTIME_INLINE void promise(std::uintptr_t variable, const char* name, const char* file,
                                 int line) {
-    constexpr bool isImplied = kind == Promiser::Flag && std::is_pointer_v<T>;
-    for (std::size_t i = 0; i < (isImplied ? 1 : restrictedPointersIn<T>); ++i) {
-        const std::uintptr_t element = variable + i * sizeof(void*);
-        makePromise(element, element, kind, name, file, line);
+    static_assert(!isRestrictedReference<T>,
+                  "the checks follow a __restrict__ reference only as `T& __restrict__ name`, in "
+                  "a parameter or a statement of its own");
+    // guard() turns an array into a reference to one.
+    using Value = std::conditional_t<std::is_array_v<std::remove_reference_t<T>>,
+                                     std::remove_reference_t<T>, T>;
+    using Element = std::remove_cv_t<std::remove_all_extents_t<Value>>;
+    if constexpr (isRestrictedPointer<Element> ||
+                  (kind == Promiser::Flag && std::is_pointer_v<T>)) {
+        for (std::uintptr_t at = variable; at < variable + sizeof(Value); at += sizeof(void*))
+            makePromise(at, at, kind, name, file, line);
     }
 }
 
@@ -46,27 +56,11 @@ CPU_RUNTIME_INLINE constexpr T& promised(T& reference, const char* name, const c
     return *pointer;
 }
 
-// The left side of an assignment, which renews the promise.
+// The checks move a new value when its variable is read. clang++ does that for the result of an
+// assignment only if it is volatile.
 template <typename T>
-struct Assignee {
-    CPU_RUNTIME_INLINE constexpr T& operator=(T value) && {
-        variable = value;
-        if (!__builtin_is_constant_evaluated())
-            promise<T, Promiser::Block>(std::uintptr_t(&variable), name, file, line);
-        return variable;
-    }
-    T& variable;
-    const char *name, *file;
-    int line;
-};
-template <typename T>
-CPU_RUNTIME_INLINE constexpr decltype(auto) assignee(T& variable, const char* name,
-                                                     const char* file, int line) {
-    if constexpr (restrictedPointersIn<T> == 1) {
-        return Assignee<T>{variable, name, file, line};
-    } else {
-        return variable;
-    }
+CPU_RUNTIME_INLINE constexpr auto& assignee(T& variable) {
+    return static_cast<std::conditional_t<isRestrictedPointer<T>, volatile T, T>&>(variable);
 }
 
 CPU_RUNTIME_INLINE constexpr bool beginScope() {

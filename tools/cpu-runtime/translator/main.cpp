@@ -112,13 +112,6 @@ std::string translateDeviceSide(Source& source, const Declarations& declarations
     return mayRecurse ? "struct cpuRuntimeMayRecurse;" : "";  // for resources.sh
 }
 
-// The translator's own compiler also builds the kernels.
-#ifdef __clang__
-constexpr bool isForGcc = false;
-#else
-constexpr bool isForGcc = true;
-#endif
-
 // Where g++ differs from nvcc and clang++.
 void makeUpForGcc(Source& source, const Declarations& declarations, bool hasChecks) {
     const Effects effects(source, declarations);

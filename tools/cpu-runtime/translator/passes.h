@@ -5,6 +5,13 @@
 
 #include "effects.h"
 
+// The translator's own compiler also builds the kernels.
+#ifdef __clang__
+constexpr bool isForGcc = false;
+#else
+constexpr bool isForGcc = true;
+#endif
+
 // What is being made of the file.
 struct Target {
     bool isDevice;  // else it is the host side
@@ -28,11 +35,6 @@ void announceLocalVariables(Source& source, const Function& function);
 
 // restrict.cpp
 void announceRestricted(Source& source, const Declarations& declarations);
-
-// restricted_uses.cpp. Both return whether they have found any.
-bool announceInInitialisers(Source& source, Index name, const Function& function,
-                            const std::string& promised);
-bool announceAssignments(Source& source, Index name, Range code);
 
 // factors.cpp
 void hideConstantFactors(Source& source, const Effects& effects, const Function& function);

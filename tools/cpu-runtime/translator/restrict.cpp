@@ -10,6 +10,19 @@
 
 namespace {
 
+// Whether this token names the variable, or one that hides it, and has not been wrapped.
+bool isUseOf(const Source& source, Index i, Index name) {
+    return source[i].output == source[name].text && !source[i - 1].isOneOf({".", "->", "::"});
+}
+
+// Then nothing can change the variable.
+bool isOnlyIndexed(const Source& source, Index name, Range code) {
+    for (Index i = code.begin; i < code.end; ++i) {
+        if (source[i] == source[name].text && source[i + 1] != "[") return false;
+    }
+    return true;
+}
+
 class Announcer {
 public:
     explicit Announcer(Source& source)
@@ -22,8 +35,7 @@ public:
         for (Index i = function.body.begin + 1; i < function.body.end; ++i) {
             const bool hasLabel = source_[i - 1] == ":" && startsStatement(source_, i - 2);
             if (source_[i - 1].isOneOf({";", "{", "}"}) || hasLabel) announceLocals(i, function);
-            if (source_[i].isOneOf({"for", "if", "switch"}) && source_[i + 1] == "(")
-                announceInHead(i);
+            if (source_[i].isOneOf({"for", "if", "switch"})) announceInHead(i);
             if (beginsLambda(source_, i))
                 announceParameters(functionFrom(source_, source_[i].partner + 1));
             if (source_[i].isOneOf({"struct", "class", "union"})) i = announceMethods(i);
@@ -93,43 +105,75 @@ private:
         return first + "; { decltype(" + text + ") " + text + " = " + copy + ";";
     }
 
+    // q = p = r   q = assignee(p) = r
+    void markUsedAssignments(Index name, Index end) {
+        for (Index i = name + 1; i < end && !isForGcc; ++i) {
+            if (!isUseOf(source_, i, name) || source_[i + 1] != "=") continue;
+            const bool isArgument =
+                source_[i - 1] == "," && isCall(source_, source_[skipTo(source_, i, {})].partner);
+            if (isArgument || source_[i - 1].isOneOf({"(", "=", "?", ":", "return"}))
+                source_.prepend(i, " ::cpu_runtime::assignee("), source_.append(i, ")");
+        }
+    }
+
+    // : member(p)   : member((promise, p))
+    void announceInInitialisers(Index name, const Function& function) {
+        for (Index i = codeOf(source_, function).begin; i < function.body.begin; ++i) {
+            if (beginsLambda(source_, i)) {
+                i = functionFrom(source_, i).body.end - 1;
+            } else if (source_[i] == "decltype") {
+                i = source_[i + 1].partner;
+            } else if (isUseOf(source_, i, name) && !source_[i + 1].isOneOf({"(", "{"})) {
+                source_.replace(i, promisedValue(name, "Initialiser"));
+            }
+        }
+    }
+
     void announceParameters(const Function& function) {
-        const Index name = declaredName(source_, function.head).at;
-        const bool isCallOperator = source_[name] == "operator" && source_[name + 1] == "(";
-        const Index open = skipTo(source_, isCallOperator ? name + 3 : name, {"("});
+        Index open = skipTo(source_, declaredName(source_, function.head).at, {"("});
+        const Index next = source_[open].partner + 1;
+        if (source_[next] == "(") open = next;  // as in operator()(int)
         if (open >= function.head.end || source_[function.body.begin] != "{") return;
         const bool isImplied = function.isKernel && restrictsKernels_;
-        bool needsScope = false;
+        const char* kind = !function.isKernel ? "Block" : isImplied ? "Flag" : "Kernel";
         std::string statements;
         for (const Range parameter : splitList(source_, {open + 1, source_[open].partner})) {
             const auto [at, exists] = declaredName(source_, parameter);
+            if (!exists) refuseNameInBrackets(at);
             if (!exists || (!isImplied && !types_.areNamedIn(parameter))) continue;
-            const bool isEarly =
-                announceInInitialisers(source_, at, function, promisedValue(at, "Initialiser"));
-            const bool changes =
-                types_.areNamedIn(parameter) && announceAssignments(source_, at, function.body);
-            const bool isForLaunch = function.isKernel && !changes;
-            const char* kind = !isForLaunch ? "Block" : isImplied ? "Flag" : "Kernel";
-            needsScope |= !isForLaunch;
+            announceInInitialisers(at, function);
+            markUsedAssignments(at, function.body.end);
             if (source_[at - 1] == "...") {
                 statements += "(" + promiseInPlace(at, kind) + ", ...);";
             } else if (isRestricted(at, "&") ||
-                       (isRestricted(at, "*") && source_[at + 1] != "[" && !isEarly && !changes)) {
+                       (isRestricted(at, "*") && source_[at + 1] != "[" &&
+                        codeOf(source_, function).begin == function.body.begin &&
+                        isOnlyIndexed(source_, at, function.body))) {
                 statements += promiseByCopy(at, function.body.end - 1, kind);
             } else {
                 statements += promiseInPlace(at, kind) + ";";
             }
         }
-        source_.append(function.body.begin, (needsScope ? scope(open) : "") + statements);
+        if (!statements.empty())
+            source_.append(function.body.begin,
+                           (function.isKernel ? "" : scope(open)) + statements);
+    }
+
+    // As in `int* __restrict__ (p)`.
+    void refuseNameInBrackets(Index at) const {
+        const Index type = at - 1 - source_[at - 1].isOneOf({"const", "volatile"});
+        if (source_[at] == "(" && source_[at + 1] != ")" && types_.areNamedIn({type, at}))
+            source_.refuse(at, "brackets around the name of a __restrict__ pointer");
     }
 
     // Those that the statement from `begin` declares, if it may be one of ours.
     std::vector<Index> namesAt(Index begin) const {
         const Range statement{begin, skipTo(source_, begin, {";"})};
-        if (!types_.areNamedIn(statement) ||
-            source_.has(statement, {"__shared__", "constexpr", "extern", "static"}))
-            return {};
-        return declaredVariables(source_, statement);
+        const Index storage =
+            skipTo(source_, begin, {"__shared__", "constexpr", "extern", "static", ";"});
+        if (storage != statement.end || !types_.areNamedIn(statement)) return {};
+        refuseNameInBrackets(declaredName(source_, statement).at);
+        return declaredVariables(source_, statement, /*mayBeFunction=*/false);
     }
 
     void announceLocals(Index begin, const Function& function) {
@@ -141,17 +185,17 @@ private:
             return;
         source_.append(block.begin, scope(begin));
         for (const Index name : names) {
+            markUsedAssignments(name, brace);
             source_.append(end, isRestricted(name, "&") ? promiseByCopy(name, brace)
-                                                        : announceLocal(name, brace) + ";");
+                                                        : announceLocal(name) + ";");
         }
     }
 
     // Returns what must follow its statement. The statement's other variables may be based on it,
     // so it makes its promise before them, in the initial value of one more.
-    std::string announceLocal(Index name, Index endOfScope) {
+    std::string announceLocal(Index name) {
         const Index end = skipTo(source_, name, {";"});
         const Index comma = splitList(source_, {name, end})[0].end;
-        announceAssignments(source_, name, {comma, endOfScope});
         if (comma == end || !isRestricted(name, "*") || source_[name + 1] == "[")
             return promiseInPlace(name);
         const std::string text(source_[name].text);
@@ -161,28 +205,39 @@ private:
         return "void()";
     }
 
-    // for (INIT; ...) becomes
-    // if (SCOPE; false) {} else if (INIT; promise(), false) {} else for (; ...)
-    void announceInHead(Index keyword) {
-        const std::vector<Index> names = namesAt(keyword + 2);
-        const Index end = skipTo(source_, keyword + 2, {";"});
-        const bool isCondition = source_[end] != ";";  // as in `if (T* p = q)`
-        if (names.empty() ||
-            (isCondition && (source_[keyword] != "if" || source_[names[0] + 1] != "=")))
-            return;
+    // Of the declaration that begins here, each with a comma after it.
+    std::string promisesAt(Index begin) {
         std::string promises;
-        const Index body = source_[keyword + 1].partner + 1;
-        const Index last =
-            source_[body] == "{" ? source_[body].partner : skipTo(source_, body, {";"});
-        for (const Index name : names) promises += announceLocal(name, last) + ",";
-        source_.erasePragmas(keyword);  // one for a loop may not stand before an `if`
-        source_.replace(keyword, "if (" + scope(keyword) + " false) {} else if");
-        if (isCondition) {
-            source_.prepend(end, ";" + promises + std::string(source_[names[0]].text));
-        } else {
-            source_.append(end, promises + " false) {} else " + std::string(source_[keyword].text) +
-                                    (source_[keyword] == "for" ? " (;" : " ("));
+        for (const Index name : namesAt(begin)) {
+            markUsedAssignments(name, skipTo(source_, skipTo(source_, begin, {}) + 1, {}));
+            promises += announceLocal(name) + ",";
         }
+        return promises;
+    }
+
+    // for (INIT; ...)   if (SCOPE; false) {} else if (INIT; promise(), false) {} else for (; ...)
+    // if (T* p = q)     if (SCOPE; false) {} else if (T* p = q; promise(), false) {} else if (p)
+    // nvcc makes no use of the word in the condition of a loop, or in a range for.
+    void announceInHead(Index keyword) {
+        const Index open = keyword + 1 + (source_[keyword + 1] == "constexpr");
+        const Index close = source_[open].partner, end = skipTo(source_, open + 1, {";"});
+        const Index condition = end == close ? open + 1 : end + 1;
+        const bool isLoop = source_[keyword] == "for";
+        const std::string first = end == close ? "" : promisesAt(open + 1);
+        const bool hasValue = skipTo(source_, condition, {"=", "{"}) != close;
+        const std::string second = !isLoop && hasValue ? promisesAt(condition) : "";
+        if (first.empty() && second.empty()) return;
+
+        const std::string orElse = " false) {} else ";
+        const std::string original = source_.text({keyword, open + 1}) + (isLoop ? ";" : "");
+        source_.erasePragmas(keyword);  // one for a loop may not stand before an `if`
+        source_.replace(keyword, "if (" + scope(keyword) + orElse + "if");
+        if (open != keyword + 1) source_.replace(keyword + 1, "");
+        if (end != close)
+            source_.append(end, first + orElse + (second.empty() ? original : "if ("));
+        if (second.empty()) return;
+        const std::string name(source_[namesAt(condition)[0]].text);
+        source_.prepend(close, ";" + second + orElse + original + name);
     }
 
     Source& source_;
@@ -199,6 +254,11 @@ void announceRestricted(Source& source, const Declarations& declarations) {
         if (next != declarations.functions.end() && i >= next->head.begin) {
             announcer.announce(*next);
             i = next++->body.end - 1;
+        } else if (!source[i].isSystems && beginsLambda(source, i)) {  // it may be constexpr
+            const Function lambda = functionFrom(source, source[i].partner + 1);
+            if (source.has({i, lambda.body.end}, {"__device__"})) continue;
+            announcer.announce(lambda);
+            i = lambda.body.end - 1;
         } else if (source[i] == "constexpr" && !source[i].isSystems &&
                    !source[i - 1].isOneOf({"if", ")"})) {  // for --expt-relaxed-constexpr
             const Name name = declaredName(source, {i, source.size()});

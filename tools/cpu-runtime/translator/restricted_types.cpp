@@ -22,13 +22,12 @@ bool RestrictedTypes::areNamedIn(Range code) const {
 }
 
 bool RestrictedTypes::isNamedAt(Index i) const {
-    const bool isTypeOf = source_[i - 2] == "decltype" && source_[i + 1] == ")";
-    const std::vector<Index>& names = isTypeOf ? variables_ : types_;
     const auto isIt = [&](Index name) {
         return source_[i] == source_[name].text &&
                (source_[name].isSystems || !source_[i].isSystems);
     };
-    return isRestrict(source_[i]) || std::any_of(names.begin(), names.end(), isIt);
+    if (source_[i] == "decltype") return isUsed_ && !source_[i].isSystems;
+    return isRestrict(source_[i]) || std::any_of(types_.begin(), types_.end(), isIt);
 }
 
 void RestrictedTypes::findAliases(bool withTemplateParameters) {
@@ -39,7 +38,7 @@ void RestrictedTypes::findAliases(bool withTemplateParameters) {
             const Name name = declaredName(source_, alias, source_[i] == "using");
             if (name.exists) types_.push_back(name.at);
         } else if (!source_[i].isSystems && isIdentifier(source_[i + 1])) {
-            if (isNamedAt(i)) variables_.push_back(i + 1);
+            isUsed_ |= isNamedAt(i);
             if (withTemplateParameters && source_[i].isOneOf({"class", "typename", "..."}) &&
                 source_[i + 2].isOneOf({">", ",", "="}))
                 types_.push_back(i + 1);

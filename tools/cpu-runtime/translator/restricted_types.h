@@ -15,7 +15,8 @@ private:
     void findAliases(bool withTemplateParameters);
 
     const Source& source_;
-    std::vector<Index> types_, variables_;
+    std::vector<Index> types_;
+    bool isUsed_ = false;  // by a variable or a member of the reader's
 };
 
 inline bool isRestrict(const Token& token) { return token.isOneOf({"__restrict__", "__restrict"}); }

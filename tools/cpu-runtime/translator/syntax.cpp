@@ -146,12 +146,13 @@ Name declaredName(const Source& source, Range declaration, bool typeIsKnown) {
     return {i, false};
 }
 
-std::vector<Index> declaredVariables(const Source& source, Range statement) {
+std::vector<Index> declaredVariables(const Source& source, Range statement, bool mayBeFunction) {
     std::vector<Index> names;
     for (const Range part : splitList(source, statement)) {
         const Name name = declaredName(source, part, !names.empty());
         const Index after = afterName(source, name.at);
-        const bool isFunction = source[after] == "(" && source[after + 1].kind != Kind::Literal;
+        const bool isFunction =
+            mayBeFunction && source[after] == "(" && source[after + 1].kind != Kind::Literal;
         if (!name.exists || isFunction || source[name.at] == "operator") return {};
         names.push_back(name.at);
     }
@@ -222,7 +223,8 @@ Declarations findDeclarations(const Source& source) {
             i = statement.end;
             continue;
         }
-        const Index open = startOfBody(source, isLambda ? i : declaredName(source, statement).at);
+        Index open = startOfBody(source, isLambda ? i : declaredName(source, statement).at);
+        if (source[open] == ")") open = startOfBody(source, open + 1);  // int (*f())[2] {
         if (source[open] != "{" || open < endOfLastBody) continue;
         endOfLastBody = source[open].partner + 1;
         found.functions.push_back({{begin, open},

@@ -29,8 +29,10 @@ struct Name {
 };
 Name declaredName(const Source& source, Range declaration, bool typeIsKnown = false);
 
-// The names in `int a[4], *b`; none if the statement declares no variables.
-std::vector<Index> declaredVariables(const Source& source, Range statement);
+// The names in `int a[4], *b`; none if the statement declares no variables. `T a(b)` may declare a
+// function.
+std::vector<Index> declaredVariables(const Source& source, Range statement,
+                                     bool mayBeFunction = true);
 
 // Such as "::outer::inner::".
 std::string namespacesAround(const Source& source, Index i);

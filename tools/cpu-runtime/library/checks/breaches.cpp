@@ -96,11 +96,10 @@ struct Conflict {
 void judgeAgainst(Worker& worker, const Access& access, const View* view, Party earlier,
                   const View* earlierView) {
     if (earlier.stamp.clock < worker.work().firstClock) return;
+    // nvcc keeps atomics and volatile accesses in their order.
+    if (access.kind != AccessKind::Plain && earlier.stamp.kind() != AccessKind::Plain) return;
     const Space space = access.region->space;
     const bool isByOneThread = space == Space::Local || isOwn(earlier.stamp, worker);
-    const bool isAnyPlain =
-        access.kind == AccessKind::Plain || earlier.stamp.kind() == AccessKind::Plain;
-    if (!isByOneThread && !isAnyPlain) return;
     if (space == Space::Shared && !isInBlock(earlier.stamp, worker)) return;  // each has its own
     const Conflict conflict{worker, access, earlier, isByOneThread, view, earlierView};
     conflict.judge(worker.launch.promises.ofLaunch);

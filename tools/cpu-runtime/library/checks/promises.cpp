@@ -28,18 +28,29 @@ bool movesPointers(const Worker& worker) {
     return worker.launch.trial && !worker.launch.ahead.isInWitness;
 }
 
-// False if there is nothing to promise.
-bool findRegion(Worker& worker, const char* pointer, Promise& promise) {
-    Region* region = promise.region = pointer ? regionNear(worker, pointer) : nullptr;
-    if (region && region->space != Space::Local) prepareForKernel(*region);
-    promise.isAstray = !region || !region->holds(pointer, 0);
-    return region || (pointer && !isUnchecked(pointer));
+// The same for each thread that comes by the same calls.
+std::uintptr_t depthOf(const Worker& worker, std::uintptr_t variable) {
+    return std::uintptr_t(worker.fiber->stack) + worker.fiber->size - variable;
 }
 
-// In the trial. One that is far from all regions can have no view, so any use of it ends the trial.
-char* moved(char* pointer, const Promise& promise) {
-    return promise.region ? intoView(pointer, *promise.region, promise.key)
-                          : bitCast<char*>(std::uintptr_t(pointer) | std::uintptr_t{1} << 55);
+// The promise covers each value that its variable has. In the trial, it moves them.
+void follow(Worker& worker, char*& pointer, Promise& promise) {
+    if (pointer == promise.given || pointer == promise.taken) return void(pointer = promise.taken);
+    promise.given = promise.taken = pointer;
+    Region* region = regionNear(worker, pointer);
+    if (!region && (!pointer || isUnchecked(pointer))) return;
+    if (region && region->space != Space::Local) prepareForKernel(*region);
+    const bool isOutside = !region || !region->holds(pointer, 0);
+    if (movesPointers(worker)) {
+        // One that is far from all regions can have no view, so any use of it ends the trial.
+        promise.taken = pointer = region ? intoView(pointer, *region, promise.key)
+                                         : bitCast<char*>(std::uintptr_t(pointer) | 1ULL << 55);
+        if (region) region = region->view->original;
+    }
+    StackState& stack = *worker.fiber->checks;
+    stack.isPromised |= region == &stack.region;
+    if (!promise.region) promise.region = region, promise.isAstray = false;
+    promise.isAstray |= isOutside || region != promise.region;
 }
 
 auto promiseWith(std::vector<Promise>& promises, std::uintptr_t key) {
@@ -60,49 +71,42 @@ void checkInTrial(Worker& worker, const Access& seen) {
     noteUser(access, view);
 }
 
-bool isInGlobalMemory(const Promise& promise) {
-    const Region* region = promise.region;
-    return region && region->space != Space::Shared && region->space != Space::Local;
-}
-
 void promiseForLaunch(Worker& worker, char*& pointer, Promise promise) {
-    PromiseState& state = worker.launch.promises;
-    auto made = promiseWith(state.ofLaunch, promise.key);
-    if (made == state.ofLaunch.end()) {
-        if (!findRegion(worker, pointer, promise)) return;
-        made = state.ofLaunch.insert(made, promise);
-        if (movesPointers(worker) && promise.region)
-            expectUser(*promise.region, moved(pointer, promise));
-    }
-    if (movesPointers(worker)) pointer = moved(pointer, *made);
+    std::vector<Promise>& promises = worker.launch.promises.ofLaunch;
+    const auto made = promiseWith(promises, promise.key);
+    if (made != promises.end()) return follow(worker, pointer, *made);
+    follow(worker, pointer, promise);
+    if (movesPointers(worker) && promise.region) expectUser(*promise.region, pointer);
+    promises.push_back(promise);
 }
 
 void promiseForBlock(Worker& worker, char*& pointer, Promise promise) {
-    StackState& stack = *worker.fiber->checks;
-    if (!findRegion(worker, pointer, promise)) return;
-    if (movesPointers(worker)) {
-        pointer = moved(pointer, promise);
-        if (promise.region) promise.region = promise.region->view->original;
-    }
-    stack.isPromised |= promise.region == &stack.region;
-    promise.start = nextMoment(worker);
-    auto old = promiseWith(stack.promises, promise.key);
-    if (old != stack.promises.end() && !old->region) {  // it had no value yet
-        stack.promises.erase(old);
-        old = stack.promises.end();
-    }
-    if (old != stack.promises.end() && old->kind == Promiser::Block) return void(*old = promise);
-    if (old != stack.promises.end()) {  // a constructor's scope has begun since
-        promise.start = old->start;
-        stack.promises.erase(old);
-    } else if (promise.kind == Promiser::Block && isInGlobalMemory(promise)) {
-        // It holds from the start of its block. nvcc makes use of that only where it has a
-        // read-only cache.
+    std::vector<Promise>& promises = worker.fiber->checks->promises;
+    follow(worker, pointer, promise);
+    const Space space = promise.region ? promise.region->space : Space::Device;
+    if (const auto old = promiseWith(promises, promise.key); old != promises.end()) {
+        promise.start = old->start;  // a constructor's scope has begun since
+        promises.erase(old);
+    } else if (promise.kind == Promiser::Block && space != Space::Shared && space != Space::Local) {
+        // It holds from the start of its block. nvcc makes use of that only for global memory.
         const auto isScope = [](const Promise& one) { return one.key == 0; };
-        promise.start =
-            std::find_if(stack.promises.rbegin(), stack.promises.rend(), isScope)->start;
+        promise.start = std::find_if(promises.rbegin(), promises.rend(), isScope)->start;
+    } else {
+        promise.start = nextMoment(worker);
     }
-    stack.promises.push_back(promise);
+    promises.push_back(promise);
+}
+
+// Before a read of the stack, where a variable may have got a new value.
+void followVariables(Worker& worker, const Access& read) {
+    const std::uintptr_t first = depthOf(worker, std::uintptr_t(read.address));
+    for (auto* promises : {&worker.launch.promises.ofLaunch, &worker.fiber->checks->promises}) {
+        for (Promise& promise : *promises) {
+            const std::uintptr_t offset = first - (promise.key >> 32);
+            if (offset < read.size && offset % sizeof(void*) == 0)
+                follow(worker, *bitCast<char**>(std::uintptr_t(read.address) + offset), promise);
+        }
+    }
 }
 
 }  // namespace
@@ -112,10 +116,8 @@ void makePromise(std::uintptr_t variable, std::uintptr_t identity, Promiser kind
     if (!checked || !isActive(*checked)) return;
     Worker& worker = *checked;
     needTrial(worker);
-    // The same for each thread that comes by the same calls.
-    const std::uintptr_t depth =
-        std::uintptr_t(worker.fiber->stack) + worker.fiber->size - identity;
-    Promise promise{{name, file, line}, depth << 32 | line};
+    worker.fiber->checks->hasPromises = true;
+    Promise promise{{name, file, line}, depthOf(worker, identity) << 32 | line};
     promise.kind = kind;
     char*& pointer = *bitCast<char**>(variable);
     (kind >= Promiser::Kernel ? promiseForLaunch : promiseForBlock)(worker, pointer, promise);
@@ -178,6 +180,9 @@ __attribute__((noinline)) void Promises::check(Worker& worker, const Access& acc
 }
 
 void Promises::checkStack(Worker& worker, Access access, const void* code) {
+    if (!access.isWrite && access.size >= sizeof(void*) && isActive(worker))
+        followVariables(worker, access);
+    if (!worker.fiber->checks->isPromised) return;
     access.region = &worker.fiber->checks->region;
     access.site = &siteAt(worker, code);
     check(worker, access);

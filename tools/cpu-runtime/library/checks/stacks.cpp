@@ -87,7 +87,7 @@ void Stacks::fiberStarted(Fiber& fiber) {
     stack.context = 0;
     stack.promises.clear();
     stack.endedPromises.clear();
-    stack.isPromised = false;
+    stack.hasPromises = stack.isPromised = false;
 }
 
 // These two run for every call, so all that is rare comes last, in a function of its own.

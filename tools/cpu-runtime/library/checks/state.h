@@ -128,8 +128,9 @@ struct Promise {
     std::uintptr_t key;  // of its view
     Region* region;
     Moment start;
-    std::uint32_t end;  // 0, or the clock of the last barrier or warp operation before it
-    bool isAstray;      // it points outside all regions, and so may be meant for any
+    std::uint32_t end;    // 0, or the clock of the last barrier or warp operation before it
+    char *given, *taken;  // its latest value, before and after it was moved
+    bool isAstray;        // it has pointed outside that region, and so may be meant for any
     Promiser kind;
 };
 
@@ -177,6 +178,7 @@ struct StackState {
     Region region;  // the whole stack
     Bits gaps;
     std::vector<Promise> promises, endedPromises;
+    bool hasPromises;
     bool isPromised;  // one has pointed into this stack
 
     bool isMarked(const void* address, std::size_t size) const {

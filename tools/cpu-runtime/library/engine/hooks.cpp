@@ -46,7 +46,7 @@ __attribute__((always_inline)) inline void watch(const void* address, size_t siz
     Worker* worker = checked;
     if (!worker || size == 0) return;
     if (isOnStack(*worker, address)) {
-        if (worker->fiber->checks->isPromised)
+        if (worker->fiber->checks->hasPromises)
             Promises::checkStack(*worker, {address, size, isWrite, kind}, CPU_RUNTIME_CALLER);
         // A wide write may be the copy of a struct, which Uninitialised follows.
         const void* frame = __builtin_dwarf_cfa();
