@@ -39,8 +39,8 @@ CPU_RUNTIME_INLINE void promise(std::uintptr_t variable, const char* name, const
     using Element = std::remove_cv_t<std::remove_all_extents_t<Value>>;
     if constexpr (isRestrictedPointer<Element> ||
                   (kind == Promiser::Flag && std::is_pointer_v<T>)) {
-        for (std::uintptr_t at = variable; at < variable + sizeof(Value); at += sizeof(void*))
-            makePromise(at, at, kind, name, file, line);
+        for (unsigned offset = 0; offset < unsigned{sizeof(Value)}; offset += sizeof(void*))
+            makePromise(variable + offset, variable + offset, kind, name, file, line);
     }
 }
 
