@@ -146,12 +146,12 @@ __global__ void released(int* __restrict__ a, int* b, volatile int* words) {
     while (words[0] == 0) {}
     *a = 1, *b = 2;  // @released
 }
-// The trial misses the first value of this flag, and so sees only the turn that keeps the promise.
-__global__ void releasedTwice(int* __restrict__ a, int* b, volatile int* words) {  // @lost
-    for (int turn = 0; turn <= 2; ++turn) {
+// The trial waits here, after the turn that keeps the promise. With two more, it misses a value.
+__global__ void inTurns(int* __restrict__ a, int* b, volatile int* words, int last) {  // @behind @lost
+    for (int turn = 0; turn <= last; ++turn) {
         words[1] = turn;
         while (words[0] != turn) {}
-        if (turn != 1) *a = 1, *(turn == 0 ? a : b) = 2;
+        for (int i = 0; i < 2; ++i) *(i == 1 && turn == last ? b : a) = i;
     }
 }
 __device__ std::uintptr_t number(const int* pointer) { return reinterpret_cast<std::uintptr_t>(pointer); }
@@ -260,10 +260,12 @@ void plant() {
     if (is("low-bits")) byLowBits<<<1, 1>>>(zeros, zeros);
     if (is("afar")) fromAfar<<<1, 1>>>(zeros - (1 << 30), zeros, 1 << 30);
     if (is("late")) late<<<1, 1>>>(zeros, zeros);
-    if (volatile int* words = managed + 8; is("released") || is("lost")) {
+    if (volatile int* words = managed + 8; is("released") || is("behind") || is("lost")) {
         words[0] = words[1] = 0;
-        (is("lost") ? releasedTwice : released)<<<1, 1>>>(zeros, zeros, words);
-        for (int turn = 1; turn <= 1 + is("lost"); ++turn) {
+        const int last = is("lost") ? 2 : 1;
+        if (is("released")) released<<<1, 1>>>(zeros, zeros, words);
+        else inTurns<<<1, 1>>>(zeros, zeros, words, last);
+        for (int turn = 1; turn <= last; ++turn) {
             while (words[1] != turn) {}
             words[0] = turn;
         }

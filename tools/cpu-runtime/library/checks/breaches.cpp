@@ -9,6 +9,9 @@ namespace {
 
 enum class Breach { None, OtherPointer, OtherThread };  // in the last two bits of a name
 
+// The trial has found a breach that is no race, or one that the launch may have passed already.
+constexpr std::uintptr_t mustBeReported = ~std::uintptr_t{0};
+
 // An access to the memory itself, and an earlier one of this launch. At least one of them writes.
 struct Conflict {
     Worker& worker;
@@ -34,6 +37,7 @@ struct Conflict {
         const auto tellBreach = [&](Breach breach) {
             worker.launch.ahead.hasBreach = true;
             tellParent(worker, nameFor(promise, breach));
+            if (isByOneThread || worker.launch.ahead.hasStalled) tellParent(worker, mustBeReported);
         };
         const bool wasBased = earlierView->isBasedOn(promise.key);
         if (promise.end == 0 && view->isBasedOn(promise.key) != wasBased) {
@@ -50,9 +54,8 @@ struct Conflict {
         };
         if (!isByOneThread && !happensBefore(earlier.stamp, worker)) return;  // that is a race
         worker.launch.promises.atStake = promise.declaration;
-        if (!canBeTold(worker, nameFor(promise, Breach::None))) {
-            worker.launch.ahead.told.insert(nameFor(promise, Breach::None));  // ask only once
-        } else if (wasTold(Breach::OtherPointer)) {
+        if (!canBeTold(worker, nameFor(promise, Breach::None))) return;
+        if (wasTold(Breach::OtherPointer)) {
             suspectBreach(promise, "a __restrict__ pointer to memory that another pointer uses");
         } else if (wasTold(Breach::OtherThread) && isPlainReadOfOther()) {
             suspectBreach(promise, "a __restrict__ pointer to memory that another thread uses");
@@ -60,6 +63,7 @@ struct Conflict {
     }
 
     CPU_RUNTIME_RARE void suspectBreach(const Promise& promise, const char* title) const {
+        worker.launch.promises.isBroken = true;
         const Work& work = worker.work();
         if (originOf(earlier.stamp.clock).work != &work || !isNewAt(access.site->stack->front()))
             return;
@@ -132,16 +136,17 @@ void judgeAgainstHidden(Worker& worker, const Access& access, const View* view, 
 }  // namespace
 
 void checkTrial(Worker& worker) {
-    const auto [name, file, line] = worker.launch.promises.atStake;
+    const LaunchState& launch = worker.launch;
+    const auto [name, file, line] = launch.promises.atStake;
     // Another bug may be what has ended the trial.
-    if (!name || worker.launch.hasFinding || hasGoneSameWay(worker)) return;
-    suspect(
-        worker, Rank::Other, nullptr,
-        inKernel(worker, "a __restrict__ pointer that the checks cannot follow",
-                 {format("%s:%d: the kernel went another way when '%s' was moved for a second run",
-                         basename(file), line, name),
-                  "So that may break its promise. Remove __restrict__ from it."},
-                 "broken-restrict"));
+    if (!name || launch.hasFinding || launch.promises.isBroken) return;
+    if (hasGoneSameWay(worker) && !launch.ahead.told.count(mustBeReported)) return;
+    suspect(worker, Rank::Other, nullptr,
+            inKernel(worker, "a __restrict__ pointer that the checks cannot follow",
+                     {format("%s:%d: it is not known whether '%s' keeps its promise",
+                             basename(file), line, name),
+                      "Remove __restrict__ from it."},
+                     "broken-restrict"));
 }
 
 __attribute__((noinline)) void findBreaches(Worker& worker, const Access& access,

@@ -24,8 +24,13 @@ void stallIfIdle(Worker& worker, unsigned strides) {
     idle += strides;
     if (idle < mostIdleStrides) return;
     idle = 0;
+    worker.launch.ahead.hasStalled = true;
     tellParentNow(worker, Stalled);
     awaitParent(worker);
+}
+
+void dismiss(RunAhead& run) {
+    if (std::exchange(run.isUnderWay, false)) stopTrial(run.child);
 }
 
 void listen(Worker& worker) {
@@ -37,7 +42,7 @@ void listen(Worker& worker) {
     run.hasFinished = name >= Finished;
     run.isCleared = name == Cleared;
     if (run.hasFinished) run.footprintOfTrial = nextToldBy(run.child);
-    if (run.hasFinished || name == Gone) run.isUnderWay = false, stopTrial(run.child);
+    if (run.hasFinished || name == Gone) dismiss(run);
 }
 
 void awaitStrides(Worker& worker, int count) {
@@ -75,7 +80,7 @@ void endRunAhead(Worker& worker) {
         tellParentNow(worker, run.footprint);
     }
     if (worker.launch.trial) return;
-    if (run.isUnderWay) stopTrial(run.child);
+    dismiss(run);
     if (run.witness.results) stopTrial(run.witness);
 }
 
@@ -115,7 +120,8 @@ void waitInVain(Worker& worker) { stallIfIdle(worker, costOfWait); }
 bool canBeTold(Worker& worker, std::uintptr_t name) {
     RunAhead& run = worker.launch.ahead;
     for (int stalls = 0; !run.hasFinished && !run.told.count(name); listen(worker)) {
-        if (!run.isUnderWay || (run.isStalled && ++stalls == 2)) return false;
+        if (run.isStalled && ++stalls == 2) dismiss(run);
+        if (!run.isUnderWay) return false;
         if (run.isStalled) passOnMemory(run);
     }
     return true;

@@ -30,7 +30,7 @@ bool mayDepart(Worker& worker);
 // When the launch has ended: has the trial finished too, with the same footprint?
 bool hasGoneSameWay(Worker& worker);
 
-// Waits until the trial tells this or has finished. False if it can do neither.
+// Waits until the trial tells this or has finished. If it can do neither, it is stopped.
 bool canBeTold(Worker& worker, std::uintptr_t name);
 
 }  // namespace cpu_runtime

@@ -34,11 +34,11 @@ struct alignas(128) Site {
     unsigned lastThread, repeats, steps;  // how often it came back to the anchor, and how often not
     std::uint64_t firstRun, lastRun, runs;  // in the latest launch, by its count of accesses
 
+    std::uint64_t lastPoll;   // footprint.cpp
     std::uint64_t stackHash;  // threads.cpp
     bool hasSpun;             // threads.cpp
     bool rewrites;            // races.cpp: it writes one place again, with no barrier between
     bool looksAhead, misleads, isSuspect;  // races.cpp: of a plain read among atomics
-    std::uint64_t lastPoll;                // footprint.cpp
     bool isUncached;                       // promises.cpp: it is an __ldcg
     std::uint8_t stops;                    // locks.cpp: how often a thread has given way here
     std::uint32_t triedIn;  // uninitialised.cpp: the launch in which it first read part of a struct
@@ -137,7 +137,7 @@ struct Promise {
 struct PromiseState {
     std::vector<Promise> ofLaunch;  // the kernel's parameters
     const void* uncached;           // what an __ldcg is about to read
-    bool hasTrial, hasHiddenReads;
+    bool hasTrial, hasHiddenReads, isBroken;
     Declaration atStake;  // the latest promise for which the launch has relied on its trial
 };
 
@@ -155,8 +155,8 @@ struct RunAhead {
     std::map<const void*, std::string> flags;
     unsigned steps, idleStrides;
     bool isUnderWay, isInTrial, isInWitness, isStalled, hasFinished;
-    bool hasBreach;  // in the trial
-    bool isCleared;  // the trial has finished, and found none
+    bool hasBreach, hasStalled;  // in the trial
+    bool isCleared;              // the trial has finished, and found none
 };
 
 struct StackState {
