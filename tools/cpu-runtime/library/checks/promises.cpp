@@ -6,6 +6,7 @@
 
 #include "breaches.h"
 #include "footprint.h"
+#include "happens_before.h"
 #include "stacks.h"
 #include "trial.h"
 #include "views.h"
