@@ -161,6 +161,15 @@ __global__ void inOneLine(int* __restrict__ a, int* b, bool isTimed) {  // @digi
 }
 __global__ void byLowBits(int* __restrict__ a, int* b) { *a = 1, b[int(unsigned(number(a)) - unsigned(number(b))) / 4] = 2; }  // @low-bits
 
+__device__ int many[20000];
+__global__ void hiddenLongAgo(const int* __restrict__ a, int* b) {
+    const int first = *a;  // @hidden-long-ago
+    int sum = *b;
+    const int* __restrict__ same = many;
+    for (int i = 0; i < 20000; ++i) sum += many[i] * same[i];
+    *b = sum + first;  // @hidden-long-ago
+}
+
 // One pointer, and several threads.
 __global__ void broadcast(int* __restrict__ values) {
     if (threadIdx.x == 0) values[0] = 7;  // @broadcast
@@ -271,6 +280,7 @@ void plant() {
         }
     }
     if (is("hidden-by-pointer")) hiddenByPointer<<<1, 1>>>(zeros, zeros);
+    if (is("hidden-long-ago")) hiddenLongAgo<<<1, 1>>>(zeros, zeros);
     if (is("hidden-by-thread")) hiddenByThread<<<1, 64>>>(zeros);
     if (is("broadcast")) broadcast<<<1, 64>>>(zeros);
     if (is("overwritten")) shift<<<1, 64>>>(zeros);

@@ -1,7 +1,7 @@
 #include "breaches.h"
 
 #include "findings.h"
-#include "hidden_reads.h"
+#include "races.h"
 #include "trial.h"
 
 namespace cpu_runtime {
@@ -112,7 +112,7 @@ void judgeAgainst(Worker& worker, const Access& access, const View* view, Party 
 }
 
 // The trial names the instructions whose reads the same thread hides through another pointer.
-void keepIfNeeded(Worker& worker, const View* view, HiddenReads::Read read) {
+void keepIfNeeded(Worker& worker, const View* view, const void* at, HiddenRead read) {
     if (read.stamp.clock < worker.work().firstClock) return;
     read.isOwn = isOwn(read.stamp, worker);
     if (read.isOwn) {
@@ -122,15 +122,17 @@ void keepIfNeeded(Worker& worker, const View* view, HiddenReads::Read read) {
     } else if (!isInBlock(read.stamp, worker) && !wasHandedOver(read.stamp, worker)) {
         return;
     }
-    worker.launch.promises.hasHiddenReads = true;
-    theOne<HiddenReads>().keep(read);
+    auto& reads = worker.launch.promises.hiddenReads;
+    for (auto [old, end] = reads.equal_range(at); old != end; ++old) {
+        if (old->second.stamp.site == read.stamp.site && old->second.isOwn == read.isOwn)
+            return void(old->second = read);
+    }
+    reads.emplace(at, read);
 }
 
 void judgeAgainstHidden(Worker& worker, const Access& access, const View* view, const void* at) {
-    for (const HiddenReads::Read& read : theOne<HiddenReads>().near(at)) {
-        if (read.address == at && !view == !read.view)
-            judgeAgainst(worker, access, view, {read.stamp, false}, read.view);
-    }
+    for (auto [read, end] = worker.launch.promises.hiddenReads.equal_range(at); read != end; ++read)
+        judgeAgainst(worker, access, view, {read->second.stamp, false}, read->second.view);
 }
 
 }  // namespace
@@ -159,11 +161,11 @@ __attribute__((noinline)) void findBreaches(Worker& worker, const Access& access
         const auto viewOfLast = [&](bool write) {
             return view ? &lastUser(*access.region, at, write) : nullptr;
         };
-        if (!access.isWrite) keepIfNeeded(worker, view, {at, cell->read, viewOfLast(false)});
+        if (!access.isWrite) keepIfNeeded(worker, view, at, {cell->read, viewOfLast(false)});
         judgeAgainst(worker, access, view, {cell->write, true}, viewOfLast(true));
         if (access.isWrite) {
             judgeAgainst(worker, access, view, {cell->read, false}, viewOfLast(false));
-            if (worker.launch.promises.hasHiddenReads) judgeAgainstHidden(worker, access, view, at);
+            judgeAgainstHidden(worker, access, view, at);
         }
         if (hasRaceCheck) continue;
         const CommonState& common = *worker.launch.common;

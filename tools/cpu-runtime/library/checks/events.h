@@ -126,6 +126,7 @@ struct SharedParts : Check {
 struct Promises : Check {
     static void launchStarted(Worker& worker);
     static void launchEnded(Worker& worker);
+    static void blockEnded(Worker& worker);
     static void threadPaused(Worker& worker);
     static void access(Worker& worker, Access& access) {
         if (worker.launch.promises.hasTrial && access.region) check(worker, access);

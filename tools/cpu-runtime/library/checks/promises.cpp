@@ -158,6 +158,13 @@ void Promises::launchEnded(Worker& worker) {
     endRunAhead(worker);
 }
 
+void Promises::blockEnded(Worker& worker) {
+    PromiseState& state = worker.launch.promises;
+    state.hasFenced |= worker.block->checks.hasFenced;
+    if (!state.hiddenReads.empty() && !state.hasFenced && worker.parked.empty())
+        state.hiddenReads.clear();
+}
+
 void Promises::threadPaused(Worker& worker) {
     if (worker.launch.ahead.isInTrial) finishStore();
     if (worker.thread->state == State::Running)

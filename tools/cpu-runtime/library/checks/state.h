@@ -7,6 +7,7 @@
 #include <cstdio>
 #include <map>
 #include <set>
+#include <unordered_map>
 
 #include "../engine/memory.h"
 
@@ -134,10 +135,20 @@ struct Promise {
     Promiser kind;
 };
 
+// A cell has only its latest read. That one may keep a promise which a read before it breaks, if
+// that was by another thread or through another pointer.
+struct HiddenRead {
+    Stamp stamp;
+    const View* view;  // in the trial
+    bool isOwn;        // the same thread has hidden it
+};
+
 struct PromiseState {
     std::vector<Promise> ofLaunch;  // the kernel's parameters
     const void* uncached;           // what an __ldcg is about to read
-    bool hasTrial, hasHiddenReads, isBroken;
+    std::unordered_multimap<const void*, HiddenRead> hiddenReads;
+    bool hasTrial, isBroken;
+    bool hasFenced;       // so the reads of a block may matter after it has ended
     Declaration atStake;  // the latest promise for which the launch has relied on its trial
 };
 
