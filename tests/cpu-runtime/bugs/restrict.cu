@@ -159,6 +159,12 @@ __global__ void inOneLine(int* __restrict__ a, int* b, bool isTimed) {  // @digi
     if (isTimed) a[1] = clock();
     if (number(a) / 128 == number(b) / 128) *a = 1, *b = 2;
 }
+__device__ int pick(int* __restrict__ a, int* b, int* c) {  // @picks-shared @picks-heap
+    *a = 1, *(number(a) / 128 == number(b) / 128 ? b : c) = 2;
+    return *a;
+}
+__global__ void pickShared(int* out) { __shared__ int one[1], other[1]; *out = pick(one, one, other); }
+__global__ void pickHeap(int* out) { int *one = new int, *other = new int; *out = pick(one, one, other); delete one, delete other; }
 __global__ void byLowBits(int* __restrict__ a, int* b) { *a = 1, b[int(unsigned(number(a)) - unsigned(number(b))) / 4] = 2; }  // @low-bits
 
 __device__ int many[20000];
@@ -266,6 +272,8 @@ void plant() {
     if (is("from-end")) fromEnd<<<1, 1>>>(zeros + count, zeros);
     if (is("early-reference")) byEarlyReference<<<1, 1>>>(zeros);
     if (is("digits") || is("timed-digits")) inOneLine<<<1, 1>>>(zeros, zeros, is("timed-digits"));
+    if (is("picks-shared")) pickShared<<<1, 1>>>(zeros);
+    if (is("picks-heap")) pickHeap<<<1, 1>>>(zeros);
     if (is("low-bits")) byLowBits<<<1, 1>>>(zeros, zeros);
     if (is("afar")) fromAfar<<<1, 1>>>(zeros - (1 << 30), zeros, 1 << 30);
     if (is("late")) late<<<1, 1>>>(zeros, zeros);

@@ -3,16 +3,25 @@
 #include <utility>
 
 namespace cpu_runtime {
+namespace {
+
+// What a launch allocates may lie elsewhere in each process, so it gets a number at its first use.
+std::uintptr_t identify(Worker& worker, Region& region) {
+    if (region.space == Space::Local) return 0;  // a thread reaches only its own
+    if (region.space != Space::Shared && region.space != Space::Heap)
+        return std::uintptr_t(region.start);
+    if (region.shadow.number == 0) region.shadow.number = ++worker.launch.common->numberedRegions;
+    return region.shadow.number;
+}
+
+}  // namespace
 
 void addToFootprint(Worker& worker, const Access& access) {
     const auto mix = [](std::uint64_t hash, std::uint64_t more) {
         return (hash ^ hash >> 29) * 0x9E3779B97F4A7C15 + more;
     };
-    // What a launch allocates may lie elsewhere in each process.
-    const Region& region = *access.region;
-    const bool isOfLaunch = region.space == Space::Shared || region.space == Space::Local ||
-                            region.space == Space::Heap;
-    const std::uintptr_t base = isOfLaunch ? region.declaration.line : std::uintptr_t(region.start);
+    Region& region = *access.region;
+    const std::uintptr_t base = identify(worker, region);
     const std::size_t offset = static_cast<const char*>(access.address) - region.start;
     const std::uint64_t hash = mix(mix(mix(access.site->key, worker.work().number), base), offset);
     // How often a flag is polled does not matter.

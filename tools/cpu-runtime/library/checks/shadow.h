@@ -96,6 +96,7 @@ struct Shadow {
     std::uint32_t noCopyFor = 0;                  // for the work of this number
 
     Bits unwritten;
+    std::uint64_t number = 0;  // footprint.cpp
     // In a trial: for each byte, the numbers of the views of its latest read and write; or 0
     // for the usual one.
     std::uint16_t* lastUsers = nullptr;

@@ -110,7 +110,7 @@ struct CommonState {
     Site* sites = reinterpret_cast<Site*>(mapMemory(siteCount * sizeof(Site)));
     std::size_t sitesInUse = 0;
     std::uint32_t epoch = 1, clock = 0;
-    std::uint64_t accesses = 0;
+    std::uint64_t accesses = 0, numberedRegions = 0;
     RoutineReads routine;
     Span allocations[1024] = {};  // by address, for an instruction that goes from object to object
 };
